@@ -1,0 +1,86 @@
+"""rsl_rl's PPO, set up from a `Config`."""
+
+from typing import Any
+
+import torch
+from rsl_rl.algorithms import PPO
+from rsl_rl.extensions import Symmetry
+from rsl_rl.models import MLPModel
+from rsl_rl.storage import RolloutStorage
+from tensordict import TensorDict
+
+from examples.ppo.config import Config
+from examples.ppo.soap import Soap
+from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
+from locomanip.core.names import by_pattern
+
+GROUPS = {"actor": ["actor"], "critic": ["critic"]}
+"""The actor never sees the critic's privileged observations."""
+
+
+class FinalValuePPO(PPO):
+    """Values a time-out by the episode's final observation, not by the one before it."""
+
+    def process_env_step(
+        self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
+    ) -> dict[str, torch.Tensor]:
+        future = self.gamma * self.critic(extras["final_obs"])[:, 0] * extras["time_outs"]
+        return super().process_env_step(obs, rewards + future, dones, {})
+
+
+class OnePassSymmetry(Symmetry):
+    """The same mirror loss, from the means that PPO has just computed for the augmented batch."""
+
+    def compute_loss(self, actor: MLPModel, batch: Any, original_batch_size: int) -> torch.Tensor:
+        own, of_mirror = actor.output_mean.split(original_batch_size)
+        return torch.nn.functional.mse_loss(of_mirror, self.env.mirrored("action", own.detach()))
+
+
+def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | None) -> PPO:
+    """New networks and their optimiser. `ranks` is rsl_rl's `multi_gpu_cfg`."""
+    obs, device = env.get_observations(), str(env.device)
+    shared = {"activation": config.activation, "obs_normalization": True}
+    noise = {"class_name": "GaussianDistribution", "std_type": "log"}
+    actor = MLPModel(
+        obs, GROUPS, "actor", env.num_actions, config.actor, distribution_cfg=noise, **shared
+    )
+    critic = MLPModel(obs, GROUPS, "critic", 1, config.critic, **shared)
+
+    slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
+    std = by_pattern({"": config.std, **config.std_by_joint}, slots)
+    with torch.no_grad():
+        actor.distribution.log_std_param.copy_(torch.tensor(list(std.values())).log())
+        for parameter in actor.mlp[-1].parameters():
+            parameter *= 0.1  # Start near the default pose.
+
+    algorithm = FinalValuePPO(
+        actor,
+        critic,
+        RolloutStorage("rl", env.num_envs, config.horizon, obs, [env.num_actions], device),
+        num_learning_epochs=config.epochs,
+        num_mini_batches=config.minibatches,
+        clip_param=config.clip,
+        gamma=config.gamma,
+        lam=config.lam,
+        entropy_coef=config.entropy,
+        learning_rate=config.learning_rate,
+        desired_kl=config.kl,
+        device=device,
+        multi_gpu_cfg=ranks,
+    )
+    if config.symmetry:
+        algorithm.symmetry = OnePassSymmetry(
+            env,
+            augment_with_mirror,
+            use_data_augmentation=True,
+            use_mirror_loss=True,
+            mirror_loss_coeff=config.mirror_loss,
+        )
+    if config.optimizer == "soap":
+        # The KL rule says nothing about the critic, so its rate stays where it started.
+        groups = [
+            {"params": actor.parameters()},
+            {"params": critic.parameters(), "fixed_lr": config.learning_rate},
+        ]
+        algorithm.optimizer = Soap(groups, config.learning_rate)
+    return algorithm

@@ -1,0 +1,64 @@
+"""Checkpoints that survive a kill, and that run no code when they are loaded."""
+
+import json
+import pickle
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from rsl_rl.algorithms import PPO
+
+from examples.ppo.config import Config
+from locomanip.files import replacing
+
+VERSION = 1
+_FIXED = ("env_id", "actor", "critic", "activation", "action_scale", "optimizer", "init")
+_LOCAL = ("run", "threads", "save_seconds")
+
+
+@dataclass
+class Progress:
+    """How far a run has come."""
+
+    iteration: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    curriculum: float = 0.0
+    stages: list[dict[str, Any]] = field(default_factory=list)
+    """The settings it was trained with, each with the step from which they held."""
+
+    def adopt(self, config: Config) -> None:
+        """Record the settings from here on, if they are new."""
+        settings = json.loads(json.dumps(asdict(config), default=str))
+        settings = {name: value for name, value in settings.items() if name not in _LOCAL}
+        last = self.stages[-1]["settings"] if self.stages else settings
+        if changed := [name for name in _FIXED if last[name] != settings[name]]:
+            was = ", ".join(f"{name}={last[name]}" for name in changed)
+            raise ValueError(f"{config.folder} holds a run with {was}. Choose another --run.")
+        if not self.stages or last != settings:
+            self.stages.append({"from_step": self.steps, "settings": settings})
+
+
+def save(path: Path, algorithm: PPO, progress: Progress) -> None:
+    """Write weights, normalisers, optimiser and progress."""
+    with replacing(path) as file:
+        torch.save({"version": VERSION, "progress": asdict(progress), **algorithm.save()}, file)
+
+
+def resume(path: Path, algorithm: PPO, config: Config) -> Progress:
+    """Load the checkpoint into `algorithm`, if there is one."""
+    if not path.exists():
+        progress = Progress()
+        progress.adopt(config)
+        return progress
+    try:
+        saved = torch.load(path, map_location=algorithm.device, weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError) as error:
+        raise ValueError(f"{path} is damaged, or is not a checkpoint of this trainer.") from error
+    if not isinstance(saved, dict) or saved.get("version") != VERSION:
+        raise ValueError(f"{path} is not a checkpoint of format version {VERSION}.")
+    progress = Progress(**saved["progress"])
+    progress.adopt(config)
+    algorithm.load(saved, None, strict=True)
+    return progress

@@ -1,0 +1,93 @@
+"""Every setting of a training run, and the recipes that the command line starts from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """Train with PPO. Running the same command again resumes from the last checkpoint."""
+
+    env_id: str = "G1Seated-v0"
+    run: Path | None = None
+    """The folder for the checkpoint, TensorBoard logs and policy.onnx; runs/ENV_ID by default."""
+    device: str = "cuda"
+    """cpu, cuda, or warp-cpu. Under torchrun, each process takes its own GPU."""
+    threads: int | None = None
+    """CPU threads for physics and torch; all cores by default."""
+    seed: int = 0
+    steps: int = 983_040_000
+    """Env steps to train for, over all worlds and processes."""
+    init: str | None = None
+    """Fine-tune this policy: an ONNX file from this trainer, or an id for its reference policy."""
+    critic_warmup: int = 50
+    """When fine-tuning, iterations in which only the new critic learns."""
+    save_seconds: float = 60.0
+
+    symmetry: bool = True
+    """The paper's SY: mirrored samples and a mirror loss."""
+    foot_slip: bool = False
+    """The paper's FS: keep the task's foot_slip reward."""
+    curriculum: bool = True
+    """The paper's CC: train at curriculum level 0 for the first curriculum_share of the steps."""
+    curriculum_share: float = 0.2
+    rewards: dict[str, float] = field(default_factory=dict)
+    """Reward weights to train with in place of the task's, as NAME WEIGHT pairs."""
+
+    actor: tuple[int, ...] = (512, 256, 128)
+    critic: tuple[int, ...] = (512, 256, 128)
+    activation: Literal["elu", "swish"] = "elu"
+    action_scale: float = 0.25
+    """The env's action for a network output of 1. With 0.25 the network works in paper units."""
+    std: float = 1.0
+    """Starting exploration noise, in the network's units."""
+    std_by_joint: dict[str, float] = field(default_factory=dict)
+    """Exceptions to std, as PATTERN STD pairs."""
+
+    worlds: int = 4096
+    """Worlds per process."""
+    horizon: int = 24
+    """Steps per world between updates."""
+    epochs: int = 5
+    minibatches: int = 4
+    optimizer: Literal["adam", "soap"] = "adam"
+    learning_rate: float = 1e-3
+    """Adapts to hold the KL divergence of an update near kl."""
+    kl: float = 0.01
+    gamma: float = 0.99
+    lam: float = 0.95
+    clip: float = 0.2
+    entropy: float = 0.01
+    mirror_loss: float = 1.0
+
+    @property
+    def folder(self) -> Path:
+        """Where the run is kept."""
+        return self.run or Path("runs") / self.env_id
+
+
+RECIPES = {
+    "paper": ("The settings of the Stay Seated paper (SY+CC), for a GPU.", Config()),
+    "cpu": (
+        "Smaller, and tuned to learn from few steps.",
+        Config(
+            device="cpu",
+            steps=25_000_000,
+            rewards={"linear_tracking": 5.0, "action_rate": -0.03, "foot_clearance": -0.5},
+            actor=(256, 128),
+            critic=(256, 128),
+            activation="swish",
+            std=0.6,
+            std_by_joint={"waist|shoulder|elbow": 0.3, "wrist": 0.2},
+            worlds=256,
+            horizon=32,
+            epochs=3,
+            optimizer="soap",
+            kl=0.02,
+            gamma=0.98,
+            lam=0.92,
+            entropy=0.002,
+        ),
+    ),
+}

@@ -1,0 +1,2 @@
+def export_policy(*a): pass
+def import_policy(*a): pass

@@ -1,0 +1,150 @@
+"""The training loop: collect, update, log, save."""
+
+import os
+import time
+from collections import defaultdict
+from typing import Any
+
+import torch
+from rsl_rl.algorithms import PPO
+from torch.utils.tensorboard import SummaryWriter
+
+from examples.ppo import checkpoint
+from examples.ppo.algorithm import make_algorithm
+from examples.ppo.config import Config
+from examples.ppo.export import export_policy, import_policy
+from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.core.random import first_seed
+from locomanip.envs import task_of
+
+PRINT_SECONDS = 10.0
+
+
+def train(config: Config) -> checkpoint.Progress:
+    """Train until `config.steps`, from the run's checkpoint if it has one."""
+    rank, processes, device = _join_processes(config.device)
+    if config.threads:
+        torch.set_num_threads(config.threads)
+    torch.manual_seed(config.seed)
+    env = make_env(config, device)
+    ranks = {"global_rank": rank, "world_size": processes} if processes > 1 else None
+    algorithm = make_algorithm(config, env, ranks)
+    path = config.folder / "checkpoint.pt"
+    progress = checkpoint.resume(path, algorithm, config)
+    if config.init and not progress.iteration:
+        import_policy(config.init, algorithm.actor, env, config)
+
+    # Each process, and each resumption, meets worlds of its own.
+    seed = first_seed("train", [config.seed, rank, progress.iteration])
+    torch.manual_seed(seed)
+    _follow_curriculum(config, progress, env)
+    env.reset(seed)
+    env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
+
+    def save() -> None:
+        if rank == 0:
+            checkpoint.save(path, algorithm, progress)
+            export_policy(config.folder / "policy.onnx", algorithm.actor, env, progress)
+
+    writer = SummaryWriter(config.folder, purge_step=progress.steps + 1) if rank == 0 else None
+    saved_at, printed_at = progress.seconds, -PRINT_SECONDS
+    while progress.steps < config.steps:
+        start = time.perf_counter()
+        _follow_curriculum(config, progress, env)
+        scalars = _collect(algorithm, env, config.horizon)
+        warming_up = bool(config.init) and progress.iteration < config.critic_warmup
+        scalars |= _update(algorithm, critic_only=warming_up)
+
+        steps, seconds = processes * env.num_envs * config.horizon, time.perf_counter() - start
+        progress.iteration += 1
+        progress.steps += steps
+        progress.seconds += seconds
+        scalars |= {"run/steps_per_second": steps / seconds, "run/curriculum": progress.curriculum}
+        if writer:
+            for name, value in scalars.items():
+                writer.add_scalar(name, value, progress.steps)
+            if progress.seconds - printed_at >= PRINT_SECONDS:
+                printed_at = progress.seconds
+                print(_summary(config, progress, scalars), flush=True)
+        if progress.seconds - saved_at >= config.save_seconds:
+            saved_at = progress.seconds
+            save()
+
+    save()
+    if writer:
+        writer.close()
+        print(f"Trained for {progress.steps:,} steps: {config.folder / 'policy.onnx'}")
+    if processes > 1:
+        torch.distributed.destroy_process_group()
+    env.close()
+    return progress
+
+
+def make_env(config: Config, device: str) -> RslRlVecEnv:
+    """The task as this run trains on it."""
+    rewards: dict[str, Any] = dict(config.rewards)
+    if not config.foot_slip and "foot_slip" in task_of(config.env_id).rewards:
+        rewards.setdefault("foot_slip", None)
+    return RslRlVecEnv(
+        config.env_id,
+        config.worlds,
+        action_scale=config.action_scale,
+        device=device,
+        num_threads=config.threads,
+        rewards=rewards,
+    )
+
+
+def _join_processes(device: str) -> tuple[int, int, str]:
+    """This process's rank, the number of processes, and its device. torchrun sets the variables."""
+    processes = int(os.environ.get("WORLD_SIZE", "1"))
+    if processes == 1:
+        return 0, 1, device
+    if device == "cuda":
+        device = f"cuda:{os.environ['LOCAL_RANK']}"
+        torch.cuda.set_device(device)
+    torch.distributed.init_process_group("nccl" if device.startswith("cuda") else "gloo")
+    return torch.distributed.get_rank(), processes, device
+
+
+def _follow_curriculum(config: Config, progress: checkpoint.Progress, env: RslRlVecEnv) -> None:
+    """Once at full difficulty a run stays there, even if it is resumed with more steps to go."""
+    if not config.curriculum or progress.steps >= config.curriculum_share * config.steps:
+        progress.curriculum = 1.0
+    env.env.set_curriculum(progress.curriculum)
+
+
+@torch.no_grad()
+def _collect(algorithm: PPO, env: RslRlVecEnv, horizon: int) -> dict[str, float]:
+    """Fill the rollout storage. Returns each reward and termination term's mean per second."""
+    logs = defaultdict(list)
+    obs = env.get_observations()
+    for _ in range(horizon):
+        obs, rewards, dones, extras = env.step(algorithm.act(obs))
+        algorithm.process_env_step(obs, rewards, dones, extras)
+        for name, values in (extras["log"] | {"run/reward": rewards}).items():
+            logs[name].append(values)
+    algorithm.compute_returns(obs)
+    dt = env.env.loop.state.dt
+    return {name: torch.stack(rows).float().mean().item() / dt for name, rows in logs.items()}
+
+
+def _update(algorithm: PPO, *, critic_only: bool) -> dict[str, float]:
+    algorithm.actor.requires_grad_(not critic_only).train(not critic_only)
+    algorithm.schedule = "fixed" if critic_only else "adaptive"
+    losses, stats = algorithm.update()
+    return {f"loss/{name}": value for name, value in losses.items()} | {
+        "run/learning_rate": stats["Optimizer/learning_rate"],
+        "run/std": stats["Model/mean_policy_std"],
+    }
+
+
+def _summary(config: Config, progress: checkpoint.Progress, scalars: dict[str, float]) -> str:
+    rate = scalars["run/steps_per_second"]
+    minutes = max(config.steps - progress.steps, 0) / rate / 60
+    failures = sum(value for name, value in scalars.items() if name.startswith("termination/"))
+    return (
+        f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
+        f"reward {scalars['run/reward']:5.2f}/s  failures {failures:.3f}/s  "
+        f"std {scalars['run/std']:.3f}  curriculum {progress.curriculum:g}"
+    )

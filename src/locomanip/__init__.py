@@ -1,0 +1,1 @@
+from locomanip.envs import env_ids, register

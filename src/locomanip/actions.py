@@ -1,0 +1,48 @@
+"""Ways to turn a policy's action into MuJoCo's controls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from locomanip.core import Array, Slots, State
+from locomanip.sensors.joints import encoder_bias, joint_slots
+
+
+@dataclass(frozen=True, eq=False)
+class JointTargets:
+    """Position actuators aim at `pose + scale * action`, as the joint encoders measure it.
+
+    Each joint's actuator has the joint's name.
+    """
+
+    scale: Mapping[str, float]
+    """The joints to drive, in the action's order, and the radians that an action of 1 stands for."""
+    name: str = "joint_targets"
+
+    def __call__(self, state: State) -> None:
+        actuators, joints, scale = state.constant(self, lambda: self._look_up(state))
+        neutral = (state.pose - encoder_bias(state))[:, joints]
+        state.data("ctrl")[:, actuators] = neutral + scale * state.action
+
+    def slots(self, state: State) -> Slots:
+        """One slot per joint."""
+        return joint_slots(state, self.scale)
+
+    def metadata(self, state: State) -> dict[str, Any]:
+        """With these, torque = clip(kp (offset + scale action - q) - kd dq, torque_limit)."""
+        actuators = [state.model.actuator(joint) for joint in self.scale]
+        return {
+            "joints": list(self.scale),
+            "offset": [state.task.pose[joint] for joint in self.scale],
+            "scale": list(self.scale.values()),
+            "kp": [float(actuator.gainprm[0]) for actuator in actuators],
+            "kd": [float(-actuator.biasprm[2]) for actuator in actuators],
+            "torque_limit": [float(actuator.forcerange[1]) for actuator in actuators],
+        }
+
+    def _look_up(self, state: State) -> tuple[Any, Any, Array]:
+        return (
+            state.index([state.model.actuator(joint).id for joint in self.scale]),
+            state.index([list(state.task.pose).index(joint) for joint in self.scale]),
+            state.array(tuple(self.scale.values())),
+        )

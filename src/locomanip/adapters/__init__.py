@@ -1,0 +1,1 @@
+"""Adapters for learners that have their own env interface. Each imports its learner."""

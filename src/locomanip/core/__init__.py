@@ -1,0 +1,23 @@
+"""Tasks, terms and the step loop. Nothing here knows a robot or a task."""
+
+from locomanip.core.sensor import Sensor
+from locomanip.core.slots import AXIAL, SCALAR, VECTOR, Slots, with_slots
+from locomanip.core.state import State
+from locomanip.core.task import Event, Observation, Reward, Task, Term
+from locomanip.physics import Array
+
+__all__ = [
+    "AXIAL",
+    "SCALAR",
+    "VECTOR",
+    "Array",
+    "Event",
+    "Observation",
+    "Reward",
+    "Sensor",
+    "Slots",
+    "State",
+    "Task",
+    "Term",
+    "with_slots",
+]

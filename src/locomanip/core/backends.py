@@ -1,0 +1,47 @@
+"""Choosing the physics for a vector env."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from numbers import Integral
+
+import mujoco
+
+from locomanip.core.task import Task
+from locomanip.extras import require
+from locomanip.physics import Physics
+from locomanip.physics.cpu import CpuBatch
+
+MAX_WORLDS = 262_144
+MAX_THREADS = 1024
+
+
+def select_backend(
+    task: Task,
+    num_worlds: int,
+    device: str,
+    num_threads: int | None,
+    max_contacts: int | None,
+    max_constraints: int | None,
+) -> Callable[[mujoco.MjModel], Physics]:
+    """A function from a model to its batch of worlds on `device`."""
+    _check_count("num_envs", num_worlds, MAX_WORLDS)
+    shape = {"num_worlds": int(num_worlds), "substeps": task.substeps}
+    if device == "cpu":
+        if num_threads is not None:
+            _check_count("num_threads", num_threads, MAX_THREADS)
+        return partial(CpuBatch, **shape, num_threads=num_threads or 0)
+    if not re.fullmatch(r"cuda(:\d+)?|warp-cpu", device):
+        raise ValueError(f"device must be 'cpu', 'cuda', 'cuda:N' or 'warp-cpu', not {device!r}.")
+    return partial(
+        require("locomanip.physics.gpu", extra="gpu").WarpBatch,
+        **shape,
+        device=device.removeprefix("warp-"),
+        max_contacts=max_contacts or task.max_contacts,
+        max_constraints=max_constraints or task.max_constraints,
+    )
+
+
+def _check_count(name: str, value: object, limit: int) -> None:
+    if not (isinstance(value, Integral) and 1 <= int(value) <= limit):
+        raise ValueError(f"{name} must be a whole number from 1 to {limit}, not {value!r}.")

@@ -1,0 +1,157 @@
+"""What the single and the vector env have in common, beyond Gymnasium's interface."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import gymnasium as gym
+import numpy as np
+
+from locomanip.core.loop import Loop
+from locomanip.core.slots import Slots
+from locomanip.physics import Array
+
+if TYPE_CHECKING:
+    from locomanip.core.viewing import View
+
+SNAPSHOT_VERSION = 1
+
+
+class BaseEnv:
+    """The extras that `env.unwrapped` offers."""
+
+    metadata: dict[str, Any]
+    render_mode: str | None
+
+    def __init__(
+        self,
+        make_loop: Callable[[], Loop],
+        command: Any,
+        render_mode: str | None,
+        render_size: tuple[int, int],
+    ) -> None:
+        if render_mode not in (None, *(modes := self.metadata["render_modes"])):
+            raise ValueError(f"render_mode must be None or one of {modes}, not {render_mode!r}.")
+        self.render_mode, self._render_size = render_mode, render_size
+        self._make_loop = make_loop
+        self._loop: Loop | None = make_loop()
+        self._started = False
+        self.set_command(command)
+        self.metadata = self.metadata | {"render_fps": round(1 / self.loop.state.dt)}
+
+        observers, state = self.loop.observers, self.loop.state
+        self._groups = {
+            group: gym.spaces.Box(-np.inf, np.inf, (observer.values.shape[1],), np.float32)
+            for group, observer in observers.items()
+        }
+        self._action_space = gym.spaces.Box(-1.0, 1.0, (state.action.shape[1],), np.float32)
+        self._observation_space = (
+            gym.spaces.Dict(dict(self._groups)) if self.loop.privileged else self._groups["actor"]
+        )
+        action = state.task.action
+        self.layout = {group: observer.layout for group, observer in observers.items()}
+        """`layout[group][term]` is a slice, for the groups `actor`, `critic` and `action`."""
+        self.layout["action"] = {action.name: slice(0, state.action.shape[1])}
+        self.slots: dict[str, dict[str, Slots]] = {
+            **{group: observer.slots for group, observer in observers.items()},
+            "action": {action.name: action.slots(state)},
+        }
+        """`slots[group][term].names` names each value in that slice."""
+
+    @property
+    def loop(self) -> Loop:
+        """The step loop, with the `state` that terms see and the `task` they come from."""
+        if self._loop is None:
+            raise gym.error.ClosedEnvironmentError("This env is closed.")
+        return self._loop
+
+    @property
+    def state_space(self) -> gym.spaces.Box:
+        """The space of one world's `state()`."""
+        return self._groups["critic"]
+
+    @property
+    def curriculum(self) -> float:
+        """The level that `set_curriculum` set."""
+        return float(self.loop.state.curriculum[0])
+
+    @property
+    def diverged_count(self) -> int:
+        """How many episodes have ended because their physics blew up."""
+        return int(self.loop.diverged_count.sum())
+
+    def set_curriculum(self, level: float) -> None:
+        """Set the difficulty, from 0, the easiest, to 1, the task itself and the default."""
+        if not 0 <= level <= 1:
+            raise ValueError(f"The curriculum level must lie in [0, 1], not {level!r}.")
+        self.loop.state.curriculum[:] = level
+
+    def set_command(self, command: Any) -> None:
+        """Hold the command from the next observation on. None goes back to random commands."""
+        self.loop.commander.hold(command)
+
+    def mirror(self, group: str) -> tuple[np.ndarray, np.ndarray]:
+        """The order and signs for which `x[..., order] * signs` swaps left and right."""
+        order: list[int] = []
+        signs: list[float] = []
+        for name, slots in self.slots[group].items():
+            own_order, own_signs = slots.mirror(f"The {group} term {name!r}")
+            order += [len(signs) + index for index in own_order]
+            signs += own_signs
+        return np.array(order), np.array(signs, np.float32)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Everything needed to continue exactly, as NumPy arrays."""
+        arrays = {name: self.loop.physics.numpy(array) for name, array in self._arrays().items()}
+        return {"version": SNAPSHOT_VERSION, "started": self._started, "arrays": arrays}
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        """Go back to a `snapshot()` of this env, or of one made with the same arguments."""
+        if not isinstance(snapshot, dict) or snapshot.get("version") != SNAPSHOT_VERSION:
+            raise ValueError(f"This is not a snapshot of format version {SNAPSHOT_VERSION}.")
+        saved, live, physics = snapshot["arrays"], self._arrays(), self.loop.physics
+        shapes = [{(name, tuple(a.shape)) for name, a in side.items()} for side in (saved, live)]
+        if misfits := sorted({name for name, _ in shapes[0] ^ shapes[1]}):
+            raise ValueError(
+                "The snapshot is of an env with another task, backend or number of worlds: "
+                f"{', '.join(misfits[:5])} do not fit."
+            )
+        for name, array in live.items():
+            array[...] = physics.asarray(saved[name], array.dtype)
+        physics.restored()
+        self._started = snapshot["started"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = {name: value for name, value in vars(self).items() if name != "_view"}
+        return own | {"_loop": self.snapshot()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _loop=state["_make_loop"]())
+        self.restore(state["_loop"])
+
+    def _arrays(self) -> dict[str, Array]:
+        return self.loop.arrays()
+
+    def _observation(self, take: Callable[[Array], Array]) -> Any:
+        """The current observation, with `take` applied to each of its live arrays."""
+        observers = self.loop.observers
+        if self.loop.privileged:
+            return {group: take(observer.values) for group, observer in observers.items()}
+        return take(observers["actor"].values)
+
+    def _require_reset(self) -> None:
+        if not self._started:
+            raise gym.error.ResetNeeded("Call reset() before the first step.")
+
+    @cached_property
+    def _view(self) -> "View":
+        from locomanip.core import viewing  # noqa: PLC0415  OpenGL loads with the first frame.
+
+        if self.render_mode == "human":
+            return viewing.Window(self.loop.state)
+        return viewing.Camera(self.loop.state, *self._render_size)
+
+    def _release(self) -> None:
+        if view := vars(self).pop("_view", None):
+            view.close()
+        self._loop = None

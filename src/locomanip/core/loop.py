@@ -1,0 +1,187 @@
+"""The step loop, written once for every backend and any number of worlds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from locomanip.core import ops
+from locomanip.core.commander import Commander
+from locomanip.core.observer import Observer
+from locomanip.core.randomization import model_ops
+from locomanip.core.sensor import Sensor
+from locomanip.core.state import State
+from locomanip.core.task import Task
+from locomanip.physics import Array, Op, Physics
+
+
+class Loop:
+    """Runs a task's terms over a batch of worlds. Its results are live arrays: copy to keep.
+
+    A step is: action and step events; physics; terminations, rewards, commands, observations.
+    A reset is: model events; reset events; sensors; commands, observations. Resets work under a
+    mask and nothing is read back, so a GPU replays each stretch of term code as a graph.
+    """
+
+    def __init__(
+        self, task: Task, backend: Callable[[mujoco.MjModel], Physics], *, privileged: bool
+    ) -> None:
+        # Terms ask for sensors by reading them. So rehearse them all once to see what they read,
+        # add that to the model, and bind them again.
+        self.task, self.privileged = task, privileged
+        self.spec = task.scene()
+        self._bind(backend(self.spec.compile()), {})
+        sensors = {}
+        for sensor in self.state.missing_sensors:
+            sensors[sensor] = len(self.spec.sensors)
+            sensor.add_to(self.spec)
+        stages = self._bind(backend(self.spec.compile()), sensors)
+        self._act, self._score, self._start, self._observe = map(self.physics.fuse, stages)
+        self.state.rehearsing = False
+        self.diverged_count[:] = 0
+
+    def step(self, action: Any, void: Array = False) -> None:
+        """Advance all worlds. Those masked by `void` earn nothing and do not end."""
+        self._take(action)
+        self._void[:] = void
+        self._act()
+        self.physics.step()
+        self._score()
+
+    def reset(self, mask: Array = True, seeds: Sequence[int | None] | None = None) -> None:
+        """Start a new episode in the masked worlds. The last step's reward and flags stay."""
+        if seeds is not None:
+            self.state.random.seed(seeds)
+        self._mask[:] = mask
+        if self.physics.any(self._mask):
+            self.physics.reset(self._mask)
+            self._start()
+            self.physics.forward(self._mask)
+            self._observe()
+
+    def critic_values(self) -> Array:
+        """The critic's observation, which steps keep up to date only if `privileged`."""
+        critic = self.observers["critic"]
+        if not self.privileged:
+            for op in critic.ops:
+                op.run()
+        return critic.values
+
+    def arrays(self) -> dict[str, Array]:
+        """Every live array that decides what happens next."""
+        state = self.state
+        return {
+            **self.physics.arrays(),
+            **self.commander.arrays(),
+            **{f"memory {i}": memory for i, memory in enumerate(state.memories.values())},
+            **{group: observer.values for group, observer in self.observers.items()},
+            "steps": state.steps,
+            "curriculum": state.curriculum,
+            "episode key": state.random.episode_key,
+            "step key": state.random.step_key,
+            "diverged count": self.diverged_count,
+        }
+
+    def _bind(self, physics: Physics, sensors: Mapping[Sensor, int]) -> list[list[Op]]:
+        """Allocate the results, then build and rehearse the four stretches of term code."""
+        task, xp = self.task, physics.xp
+        self.physics = physics
+        self.state = state = State(task, physics, sensors)
+        self.reward = physics.zeros()
+        self.reward_terms = physics.zeros(len(task.rewards))
+        self.terminations = physics.zeros(len(task.terminations), dtype=xp.bool)
+        self.diverged_count = physics.zeros(dtype=xp.int64)
+        self._weights = physics.asarray([reward.weight for reward in task.rewards.values()])
+        self._action = physics.zeros(state.action.shape[1])
+        self._mask, self._void, self._unscored = (physics.zeros(dtype=xp.bool) for _ in range(3))
+
+        with np.errstate(all="ignore"):  # Sensors read zero in a rehearsal.
+            self.commander = Commander(state)
+            self.observers = {
+                "actor": Observer(state, "actor", task.observations),
+                "critic": Observer(state, "critic", task.critic_observations),
+            }
+            observe = self.commander.ops + self.observers["actor"].ops
+            observe += self.observers["critic"].ops if self.privileged else []
+            act = [
+                Op("action history", self._remember_action),
+                ops.call(state, "action", task.action),
+                *ops.events(state, "step", ~self._mask),
+            ]
+            score = [
+                *self._columns("termination", task.terminations, self.terminations),
+                Op("terminated", self._end),
+                *self._columns(
+                    "reward", {name: r.term for name, r in task.rewards.items()}, self.reward_terms
+                ),
+                Op("reward", self._pay),
+            ]
+            start = [
+                Op("clear", self._clear),
+                *model_ops(state, self._mask),
+                *ops.events(state, "reset", self._mask),
+            ]
+            for op in (*start, *observe, *act, *score):
+                op.run()
+
+        updates = [
+            ops.store(state, f"memory update {i}", partial(_updated, update, memory), memory)
+            for i, (memory, update) in enumerate(state.updates)
+        ]
+        return [act, [Op("clock", self._tick), *updates, *score, *observe], start, observe]
+
+    def _columns(self, kind: str, terms: Mapping[str, Any], table: Array) -> list[Op]:
+        return [
+            ops.store(self.state, f"{kind} {name!r}", term, table[:, column])
+            for column, (name, term) in enumerate(terms.items())
+        ]
+
+    def _take(self, action: Any) -> None:
+        """Check the action before anything changes, so that the env survives a bad one."""
+        action = self.physics.asarray(action)
+        if action.shape != self._action.shape:
+            raise ValueError(
+                f"Expected actions of shape {tuple(self._action.shape)}, got {tuple(action.shape)}."
+            )
+        if self.physics.xp.isnan(action).any():
+            worlds = np.flatnonzero(np.isnan(self.physics.numpy(action)).any(-1))
+            raise ValueError(f"The action holds NaN, first in world {worlds[0]}.")
+        self._action[:] = action
+
+    def _remember_action(self) -> None:
+        actions = self.state.actions
+        actions[:, 2] = actions[:, 1]
+        actions[:, 1] = actions[:, 0]
+        actions[:, 0] = self._action.clip(-1.0, 1.0)
+
+    def _tick(self) -> None:
+        self.state.steps += 1
+        self.state.random.next_step()
+
+    def _end(self) -> None:
+        diverged = self.physics.diverged
+        self._unscored[:] = diverged | self._void
+        if self.state.any(self._unscored):
+            diverged &= ~self._void
+            self.diverged_count += diverged
+            self.terminations &= ~self._unscored[:, None]
+        self.state.terminated[:] = self.terminations.any(-1) | diverged
+
+    def _pay(self) -> None:
+        self.reward_terms *= self._weights * self.state.dt
+        if self.state.any(self._unscored):
+            self.state.put(self.reward_terms, self._unscored, 0.0)
+        self.reward[:] = self.reward_terms.sum(-1)
+
+    def _clear(self) -> None:
+        state, mask = self.state, self._mask
+        state.random.next_episode(mask)
+        for array in (state.steps, *state.memories.values()):
+            state.put(array, mask, 0)
+        state.put(state.qpos, mask, state.pose, state.joint_qpos)
+
+
+def _updated(update: Callable[[State, Array], Array], memory: Array, state: State) -> Array:
+    return update(state, memory)

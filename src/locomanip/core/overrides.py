@@ -1,0 +1,106 @@
+"""Merging the keyword arguments of `gym.make` over a task."""
+
+import dataclasses
+import math
+import pkgutil
+from collections.abc import Callable, Mapping
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import mujoco
+
+from locomanip.core.task import Observation, Reward, Task
+
+Overrides = Mapping[str, Any] | None
+
+
+def configure(
+    task: Task | str,
+    *,
+    rewards: Overrides = None,
+    observations: Overrides = None,
+    critic_observations: Overrides = None,
+    terminations: Overrides = None,
+    events: Overrides = None,
+    randomize: bool = True,
+    noise: float = 1.0,
+    edit_spec: Callable[[mujoco.MjSpec], object] | None = None,
+) -> Task:
+    """A copy of `task`, which may be given as `"module:name"`, with the user's changes.
+
+    Args:
+        task: The task to start from.
+        rewards: By name, None drops a term, a number reweights it, a term replaces it, and
+            `(term, weight)` replaces or adds one.
+        observations: Likewise, where the number is a scale. An `Observation` also sets noise.
+        critic_observations: Likewise, for the critic.
+        terminations: By name, None drops a term, and a term replaces or adds one.
+        events: Likewise.
+        randomize: Whether to keep the task's randomisation and pushes.
+        noise: Scales all observation noise.
+        edit_spec: Changes the `MjSpec` in place before it is compiled.
+    """
+    own: Task = pkgutil.resolve_name(task) if isinstance(task, str) else task
+    if not (_is_number(noise) and noise >= 0):
+        raise ValueError(f"noise must be a number, zero or more, not {noise!r}.")
+
+    def observed(group: str, terms: Mapping[str, Observation], changes: Overrides) -> Any:
+        merged = _merge(group, terms, changes, Observation)
+        if not merged:
+            raise ValueError(f"{group}= drops every term. At least one must remain.")
+        return {name: entry._replace(noise=entry.noise * noise) for name, entry in merged.items()}
+
+    all_events = _merge("events", {**own.events, **own.randomization}, events)
+    left_out = set() if randomize else set(own.randomization) - set(events or ())
+    return dataclasses.replace(
+        own,
+        scene=own.scene if edit_spec is None else partial(_edited, own.scene, edit_spec),
+        rewards=_merge("rewards", own.rewards, rewards, Reward),
+        observations=observed("observations", own.observations, observations),
+        critic_observations=observed(
+            "critic_observations", own.critic_observations, critic_observations
+        ),
+        terminations=_merge("terminations", own.terminations, terminations),
+        events={name: event for name, event in all_events.items() if name not in left_out},
+        randomization={},
+    )
+
+
+def _merge(
+    group: str, own: Mapping[str, Any], changes: Overrides, entry: type | None = None
+) -> dict[str, Any]:
+    """`entry` is the tuple that pairs a term with its numbers, in groups that have them."""
+    if not isinstance(changes, Mapping | None):
+        raise TypeError(f"{group}= must be a dict from names to changes, not {changes!r}.")
+    merged = dict(own)
+    for name, change in (changes or {}).items():
+        match change:
+            case None | Real() if name not in own:
+                raise ValueError(f"{group}= has no term {name!r}. Valid names: {', '.join(own)}.")
+            case None:
+                del merged[name]
+            case _ if entry and _is_number(change):
+                merged[name] = entry(own[name].term, change, *own[name][2:])
+            case (term, *numbers) if entry and callable(term) and all(map(_is_number, numbers)):
+                merged[name] = entry(term, *numbers)
+            case _ if not callable(change):
+                forms = "a term, (term, finite number), a finite number" if entry else "a term"
+                raise TypeError(f"{group}[{name!r}] must be {forms} or None, not {change!r}.")
+            case term if entry is None:
+                merged[name] = term
+            case term:
+                merged[name] = own[name]._replace(term=term) if name in own else entry(term, 1.0)
+    return merged
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _edited(
+    scene: Callable[[], mujoco.MjSpec], edit: Callable[[mujoco.MjSpec], object]
+) -> mujoco.MjSpec:
+    spec = scene()
+    result = edit(spec)
+    return result if isinstance(result, mujoco.MjSpec) else spec

@@ -1,0 +1,194 @@
+"""What a term sees: the state of a batch of worlds, and the tools to work on it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import mujoco
+import numpy as np
+
+from locomanip.core.names import by_pattern
+from locomanip.core.random import Random
+from locomanip.core.sensor import Sensor
+from locomanip.core.task import Task
+from locomanip.physics import Array, Physics
+
+_T = TypeVar("_T")
+Update = Callable[["State", Array], Array]
+
+
+class State:
+    """The argument of every term. All arrays have one row per world, and are updated in place.
+
+    Terms use only what NumPy and torch share: operators, slices, `.sum(-1)`, and functions of
+    `state.xp` such as `exp`, `where`, `clip` and `amax`.
+    """
+
+    def __init__(self, task: Task, physics: Physics, sensors: Mapping[Sensor, int]) -> None:
+        """`sensors` has the id of the first MuJoCo sensor that was added for each request."""
+        self.task = task
+        self.physics = physics
+        self.xp = physics.xp
+        """The array namespace: `numpy` or `torch`."""
+        self.model = physics.model
+        self.num_worlds = physics.num_worlds
+        self.random = Random(physics)
+        self.term = ""
+        """The name of the term that is running."""
+        self.rehearsing = True
+        """True while the env is built, and each term is called to see what it asks for."""
+        self.missing_sensors: dict[Sensor, None] = {}
+        self.memories: dict[Hashable, Array] = {}
+        self.updates: list[tuple[Array, Update]] = []
+        self._draws = 0
+        self._constants: dict[Hashable, Any] = {}
+        self._readings = {sensor: self._views(sensor, first) for sensor, first in sensors.items()}
+
+        self.qpos, self.qvel = physics.data("qpos"), physics.data("qvel")
+        self._qacc = physics.data("qacc_warmstart")
+        joints = [self.model.joint(name) for name in task.pose]
+        self.joint_qpos = self.index([joint.qposadr[0] for joint in joints])
+        self.joint_dofs = self.index([joint.dofadr[0] for joint in joints])
+        self.pose = self.array(tuple(task.pose.values()))
+        """The default joint angles, (joints,)."""
+
+        self.steps = physics.zeros(dtype=self.xp.int64)
+        """Control steps since the episode began."""
+        self.terminated = physics.zeros(dtype=self.xp.bool)
+        """Whether this step ends the episode. Rewards may read it."""
+        self.curriculum = physics.asarray([1.0])
+        """From 0, the easiest, to 1, the task itself."""
+        self.commands = {
+            name: physics.zeros(len(command.slots(self).names))
+            for name, command in task.commands.items()
+        }
+        self.actions = self.memory("actions", 3, len(task.action.slots(self).names))
+        """The last three actions, newest first, clipped to [-1, 1]: (worlds, 3, actions)."""
+        self.action = self.actions[:, 0]
+
+    @property
+    def dt(self) -> float:
+        """The length of a control step in seconds."""
+        return self.model.opt.timestep * self.task.substeps
+
+    @property
+    def joint_pos(self) -> Array:
+        """The robot's joint angles, in the order of `task.pose`."""
+        return self.qpos[:, self.joint_qpos]
+
+    @property
+    def joint_vel(self) -> Array:
+        """The robot's joint speeds."""
+        return self.qvel[:, self.joint_dofs]
+
+    @property
+    def joint_acc(self) -> Array:
+        """The robot's joint accelerations in the last physics substep."""
+        return self._qacc[:, self.joint_dofs]
+
+    def data(self, name: str) -> Array:
+        """A state field of `MjData`, such as `ctrl` or `xfrc_applied`."""
+        return self.constant(("data", name), lambda: self.physics.data(name))
+
+    def field(self, name: str) -> Array:
+        """Each world's values of an `MjModel` field. Only `"model"` events may write to it."""
+        return self.constant(("field", name), lambda: self.physics.field(name))
+
+    def read(self, sensor: Sensor, *, substeps: bool = False) -> Array:
+        """A sensor's reading, or with `substeps` one per physics substep along axis 1.
+
+        Poses and velocities are current. Forces are those that acted in the last substep.
+        """
+        if sensor not in self._readings:
+            self._require_rehearsal(f"the sensor {sensor.kind} of {sensor.objects}")
+            self.missing_sensors[sensor] = None
+            blank = self.physics.zeros(self.task.substeps, *_shape(sensor))
+            self._readings[sensor] = blank[:, -1], blank
+        return self._readings[sensor][substeps]
+
+    def memory(self, key: Hashable, *shape: int, update: Update | None = None) -> Array:
+        """An array of shape (worlds, *shape) that lasts for an episode and starts at zero.
+
+        Terms that use the same key share it. With `update`, it becomes `update(state, memory)`
+        after the physics of each step, however many terms read it.
+        """
+        memory = self.memories.get(key)
+        if memory is None:
+            self._require_rehearsal(f"the memory {key!r}")
+            memory = self.memories[key] = self.physics.zeros(*shape)
+            if update is not None:
+                update(self, memory)  # It may ask for sensors and memories of its own.
+                self.updates.append((memory, update))
+        return memory
+
+    def uniform(self, low: Array, high: Array, size: int = 1) -> Array:
+        """(worlds, size) random numbers from each world's own stream."""
+        self._draws += 1
+        return low + (high - low) * self.random.draw(self.term, self._draws, size)
+
+    def every(self, low: float, high: float) -> Array:
+        """A mask that is set at an episode's start and then after each `low` to `high` seconds."""
+        due = self.memory((self.term, low, high))
+        fires = self.steps >= due
+        if self.any(fires):
+            wait = low + (high - low) * self.random.draw(self.term, 0, 1)[:, 0]
+            self.put(due, fires, self.steps + self.xp.round(wait / self.dt))
+        return fires
+
+    def any(self, mask: Array) -> bool:
+        """False only if `mask` is empty, so that the rest of a term can be skipped."""
+        return self.rehearsing or self.physics.any(mask)
+
+    def put(self, array: Array, mask: Array, value: Array, columns: Any = slice(None)) -> None:
+        """`array[mask] = value[mask]`, or only some columns of it, without reading the mask."""
+        index = (slice(None), columns)[: array.ndim]
+        old = array[index]
+        array[index] = self.xp.where(mask.reshape((-1,) + (1,) * (old.ndim - 1)), value, old)
+
+    def constant(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        """The result of `make()`, which is called once per key. Use it for look-ups by name."""
+        if key not in self._constants:
+            self._constants[key] = make()
+        return self._constants[key]
+
+    def array(self, values: tuple[Any, ...]) -> Array:
+        """A tuple of numbers as an array on the device, made once."""
+        return self.constant(values, lambda: self.physics.asarray(values))
+
+    def per_joint(self, values: Mapping[str, float]) -> Array:
+        """(joints,) values from name patterns, as in `{"knee": 0.6, "wrist": 0.3}`."""
+        return self.constant(
+            tuple(values.items()),
+            lambda: self.array(tuple(by_pattern(values, self.task.pose).values())),
+        )
+
+    def index(self, ids: Sequence[int]) -> Any:
+        """An index for these columns: a slice if they are adjacent. Keep it in a `constant`."""
+        if np.array_equal(ids, np.arange(len(ids)) + ids[0]):
+            return slice(int(ids[0]), int(ids[-1]) + 1)
+        return self.physics.asarray(np.array(ids), self.xp.int64)
+
+    def enter(self, term: str) -> None:
+        """Called by the loop before each term, to give it its own random stream."""
+        self.term, self._draws = term, 0
+
+    def _views(self, sensor: Sensor, first: int) -> tuple[Array, Array]:
+        if (size := self.model.sensor_dim[first]) != sensor.size:
+            raise ValueError(f"A {sensor.kind} sensor has size={size}, not {sensor.size}.")
+        start = int(self.model.sensor_adr[first])
+        columns = slice(start, start + len(sensor.names) * sensor.size)
+        history = self.physics.history[..., columns]
+        history = history.reshape(*history.shape[:2], *_shape(sensor))
+        if self.model.sensor_needstage[first] == mujoco.mjtStage.mjSTAGE_ACC:
+            return history[:, -1], history
+        return self.physics.sensordata[:, columns].reshape(-1, *_shape(sensor)), history
+
+    def _require_rehearsal(self, what: str) -> None:
+        if not self.rehearsing:
+            raise RuntimeError(
+                f"{self.term} asked for {what} only after the env was built. "
+                "A term must ask for the same sensors and memories on every call."
+            )
+
+
+def _shape(sensor: Sensor) -> tuple[int, ...]:
+    return (sensor.size,) if isinstance(sensor.objects, str) else (len(sensor.objects), sensor.size)

@@ -1,0 +1,93 @@
+"""A task is data: a scene, and named terms that act, command, observe, reward and end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+
+import mujoco
+
+from locomanip.physics import Array
+
+if TYPE_CHECKING:
+    from locomanip.core.slots import Slots
+    from locomanip.core.state import State
+
+Term: TypeAlias = Callable[["State"], Array]
+"""From the batch's state to one row per world."""
+
+Event: TypeAlias = Callable[["State", Array], None]
+"""Changes the worlds that a mask selects. Its optional attribute `when` is one of:
+
+- `"reset"`, the default: sets the start of an episode.
+- `"model"`: draws `state.field(...)` anew at a reset, starting from the nominal values.
+- `"step"`: runs before the physics of every step, with all worlds selected.
+"""
+
+
+class Reward(NamedTuple):
+    """Adds `weight * term(state) * dt` to the reward."""
+
+    term: Term
+    weight: float
+
+
+class Observation(NamedTuple):
+    """Observes `(term(state) + uniform(-noise, noise)) * scale`."""
+
+    term: Term
+    scale: float = 1.0
+    noise: float = 0.0
+
+
+class Action(Protocol):
+    """Turns `state.action`, which lies in [-1, 1], into MuJoCo's controls."""
+
+    name: str
+
+    def slots(self, state: State) -> Slots:
+        """The name of each action value, and how it mirrors."""
+
+    def metadata(self, state: State) -> dict[str, Any]:
+        """What it takes to apply these actions on a robot, as plain data."""
+
+    def __call__(self, state: State) -> None: ...
+
+
+class Command(Protocol):
+    """What the policy is asked to do. It may have a method `draw(scene, data, value)`."""
+
+    def slots(self, state: State) -> Slots:
+        """The name of each command value, and how it mirrors."""
+
+    def __call__(self, state: State) -> Array:
+        """The current command. A reset of other worlds calls this again within one step."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """Everything that defines an environment, for any backend and any number of worlds."""
+
+    scene: Callable[[], mujoco.MjSpec]
+    """Builds the model. Its `qpos0` is where episodes start, but for the joints in `pose`."""
+    substeps: int
+    """Physics steps in one control step."""
+    root: str
+    """The robot's base body."""
+    pose: Mapping[str, float]
+    """The robot's joints, in the order of its SDK, with their default angles."""
+    action: Action
+    observations: Mapping[str, Observation]
+    """What the real robot can sense."""
+    critic_observations: Mapping[str, Observation]
+    rewards: Mapping[str, Reward]
+    commands: Mapping[str, Command] = field(default_factory=dict)
+    terminations: Mapping[str, Term] = field(default_factory=dict)
+    events: Mapping[str, Event] = field(default_factory=dict)
+    randomization: Mapping[str, Event] = field(default_factory=dict)
+    """The events that `randomize=False` leaves out. They run after those in `events`."""
+    max_contacts: int = 48
+    """Room on MuJoCo Warp for contacts, averaged over the worlds."""
+    max_constraints: int = 256
+    """Room on MuJoCo Warp for constraint rows in any one world."""

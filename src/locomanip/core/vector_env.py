@@ -1,0 +1,166 @@
+"""`gym.make_vec`: the step loop over a batch, in Gymnasium's three autoreset modes."""
+
+from collections.abc import Sequence
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from locomanip.core.backends import select_backend
+from locomanip.core.base_env import BaseEnv
+from locomanip.core.loop import Loop
+from locomanip.core.overrides import configure
+from locomanip.core.task import Task
+from locomanip.physics import Array
+
+
+class TaskVectorEnv(BaseEnv, VectorEnv):
+    """Many worlds of a task. Arrays are NumPy's on `"cpu"`, and otherwise torch's.
+
+    Args:
+        task: A `Task`, or where to import it from, as `"module:name"`.
+        num_envs: The number of worlds.
+        device: `"cpu"`, `"cuda"`, `"cuda:N"`, or `"warp-cpu"` to try the GPU code without a GPU.
+        num_threads: CPU threads; all cores by default.
+        autoreset_mode: An `AutoresetMode`, or its name or value.
+        max_episode_steps: Episodes are truncated after this many steps; never if None or -1.
+        max_contacts: Overrides the task's room for contacts on MuJoCo Warp.
+        max_constraints: Overrides the task's room for constraints on MuJoCo Warp.
+        privileged: As for `TaskEnv`, like the remaining arguments.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 50}  # noqa: RUF012
+
+    def __init__(
+        self,
+        task: Task | str,
+        num_envs: int = 1,
+        *,
+        device: Any = "cpu",
+        num_threads: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        max_contacts: int | None = None,
+        max_constraints: int | None = None,
+        privileged: bool = False,
+        command: Any = None,
+        render_mode: str | None = None,
+        render_size: tuple[int, int] = (640, 480),
+        **changes: Any,
+    ) -> None:
+        self.autoreset_mode = _autoreset_mode(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        self.max_episode_steps = None if max_episode_steps == -1 else max_episode_steps
+        task = configure(task, **changes)
+        backend = select_backend(
+            task, num_envs, str(device), num_threads, max_contacts, max_constraints
+        )
+        make_loop = partial(Loop, task, backend, privileged=privileged)
+        super().__init__(make_loop, command, render_mode, render_size)
+
+        physics = self.loop.physics
+        self.num_envs, self.device = int(num_envs), physics.device
+        self.single_action_space = self._action_space
+        self.single_observation_space = self._observation_space
+        self.action_space = batch_space(self._action_space, self.num_envs)
+        self.observation_space = batch_space(self._observation_space, self.num_envs)
+        self._ended = physics.zeros(dtype=physics.xp.bool)
+
+    def state(self) -> Array:
+        """The critic's observation of each world."""
+        return self.loop.physics.copy(self.loop.critic_values())
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Any, dict[str, Any]]:
+        """Reset all worlds, or those in `options["reset_mask"]`. World i is seeded `seed + i`."""
+        physics = self.loop.physics
+        mask = (options or {}).get("reset_mask")
+        if mask is None:
+            mask = np.ones(self.num_envs, bool)
+        else:
+            self._require_reset()
+        mask = physics.xp.asarray(mask, device=physics.device)
+        if mask.shape != (self.num_envs,) or mask.dtype != physics.xp.bool:
+            raise ValueError(f"reset_mask must be a boolean array of shape ({self.num_envs},).")
+        self.loop.reset(mask, self._seeds(seed, mask))
+        self._ended &= ~mask
+        self._started = True
+        return self._observation(physics.copy), {}
+
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        self._require_reset()
+        loop, copy, mode = self.loop, self.loop.physics.copy, self.autoreset_mode
+        restarting = self._ended & (mode is AutoresetMode.NEXT_STEP)
+        loop.step(actions, void=restarting)
+        terminated = copy(loop.state.terminated)
+        truncated = (loop.state.steps >= (self.max_episode_steps or 2**62)) & ~restarting
+        self._ended[:] = terminated | truncated
+        info = self._info()
+        if mode is AutoresetMode.NEXT_STEP:
+            loop.reset(restarting)
+        elif mode is AutoresetMode.SAME_STEP and loop.physics.any(self._ended):
+            info |= self._final_info()
+            loop.reset(self._ended)
+        return self._observation(copy), copy(loop.reward), terminated, truncated, info
+
+    def render(self) -> Any:
+        """One frame per world."""
+        return tuple(map(self._view.draw, range(self.num_envs))) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._release()
+
+    def _arrays(self) -> dict[str, Array]:
+        return super()._arrays() | {"ended": self._ended}
+
+    def _seeds(self, seed: Any, mask: Array) -> list[int | None] | None:
+        if seed is None and self._started:
+            return None
+        if isinstance(seed, Integral):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + self.num_envs)
+        seeds = [None] * self.num_envs if seed is None else list(seed)
+        if len(seeds) != self.num_envs:
+            raise ValueError(f"Expected one seed or {self.num_envs} seeds, got {len(seeds)}.")
+        if not self._started:
+            seeds = [self.np_random.integers(2**63) if own is None else own for own in seeds]
+        return [own if reset else None for own, reset in zip(seeds, mask.tolist(), strict=True)]
+
+    def _info(self) -> dict[str, Any]:
+        loop, copy = self.loop, self.loop.physics.copy
+        info = {
+            "reward_terms": dict(zip(loop.task.rewards, copy(loop.reward_terms).T, strict=True)),
+            "terminations": dict(zip(loop.task.terminations, copy(loop.terminations).T, strict=True)),
+            "diverged": copy(loop.physics.diverged),
+        }
+        return info | {f"_{key}": loop.physics.xp.ones_like(self._ended) for key in info}
+
+    def _final_info(self) -> dict[str, Any]:
+        copy = self.loop.physics.copy
+        if self.loop.physics.xp is np:
+            final = np.full(self.num_envs, None)
+            for world in np.flatnonzero(self._ended):
+                final[world] = self._observation(lambda values: values[world].copy())  # noqa: B023
+        else:  # Picking out rows would make the host wait for the device.
+            final = self._observation(copy)
+        return {
+            "final_obs": final,
+            "_final_obs": copy(self._ended),
+            "final_info": self._info(),
+            "_final_info": copy(self._ended),
+        }
+
+
+def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    for member in AutoresetMode:
+        if mode in (member, member.value, member.name, member.name.lower()):
+            return member
+    valid = ", ".join(member.value for member in AutoresetMode)
+    raise ValueError(f"autoreset_mode must be an AutoresetMode or one of {valid}, not {mode!r}.")

@@ -1,0 +1,49 @@
+"""The tasks, one file each, and their Gymnasium ids."""
+
+import importlib
+import pkgutil
+from typing import TYPE_CHECKING
+
+import gymnasium as gym
+from gymnasium.envs.registration import EnvSpec
+
+if TYPE_CHECKING:
+    from locomanip.core import Task
+
+_ENTRY_POINT = "locomanip.core.env:TaskEnv"
+
+
+def register(env_id: str, task: "Task | str", *, max_episode_steps: int) -> None:
+    """Offer a task, or its `"module:name"`, to `gym.make` and `gym.make_vec`."""
+    gym.register(
+        env_id,
+        entry_point=_ENTRY_POINT,
+        vector_entry_point="locomanip.core.vector_env:TaskVectorEnv",
+        max_episode_steps=max_episode_steps,
+        kwargs={"task": task},
+    )
+
+
+def env_ids() -> list[str]:
+    """Every id that runs on locomanip, including those that other packages have registered."""
+    return [spec.id for spec in gym.registry.values() if spec.entry_point == _ENTRY_POINT]
+
+
+def spec_of(env_id: str) -> EnvSpec:
+    """The registration of an id, which may be written `"module:Id"` as for `gym.make`."""
+    module, _, name = env_id.rpartition(":")
+    if module:
+        importlib.import_module(module)
+    if name not in env_ids():
+        raise ValueError(f"There is no task {name!r}. Valid ids: {', '.join(env_ids())}.")
+    return gym.spec(name)
+
+
+def task_of(env_id: str) -> "Task":
+    """The task behind an id. `dataclasses.replace` makes a variant of it."""
+    task = spec_of(env_id).kwargs["task"]
+    return pkgutil.resolve_name(task) if isinstance(task, str) else task
+
+
+register("G1Seated-v0", "locomanip.envs.g1_seated:TASK", max_episode_steps=1000)
+register("G1Walk-v0", "locomanip.envs.g1_walk:TASK", max_episode_steps=1000)

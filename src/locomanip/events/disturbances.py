@@ -1,0 +1,38 @@
+"""What happens to the robot in the middle of an episode."""
+
+from dataclasses import dataclass
+
+from locomanip.core import Array, Event, State
+from locomanip.sensors import axis
+
+
+@dataclass(frozen=True)
+class Every:
+    """Run `event` after each `low` to `high` seconds, drawn per world."""
+
+    low: float
+    high: float
+    event: Event
+    when = "step"
+
+    def __call__(self, state: State, mask: Array) -> None:
+        if state.any(due := state.every(self.low, self.high)):
+            self.event(state, due & mask & (state.steps > 0))
+
+
+@dataclass(frozen=True)
+class Push:
+    """Add a uniform kick to the base's velocity, within these limits along the world's axes."""
+
+    linear: tuple[float, float, float]
+    """In m/s."""
+    angular: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """In rad/s."""
+
+    def __call__(self, state: State, mask: Array) -> None:
+        root = state.task.root
+        kick = state.uniform(-1.0, 1.0, 6) * state.array(self.linear + self.angular) * mask[:, None]
+        dof = state.model.body(root).dofadr[0]
+        state.qvel[:, dof : dof + 3] += kick[:, :3]
+        for i, which in enumerate("xyz"):  # A free joint's angular velocity is in its own axes.
+            state.qvel[:, dof + 3 + i] += (axis(state, which, root) * kick[:, 3:]).sum(-1)

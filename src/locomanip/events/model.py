@@ -1,0 +1,59 @@
+"""Drawing each episode's model around the nominal one."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+from locomanip.core import Array, State
+from locomanip.core.names import find
+
+_OPERATIONS = {
+    "add": lambda old, draw: old + draw,
+    "scale": lambda old, draw: old * draw,
+    "set": lambda old, draw: draw,
+}
+
+
+@dataclass(frozen=True)
+class Randomize:
+    """Draw part of a model field uniformly at each reset.
+
+    Example: `Randomize("geom_friction", "sole", 0.3, 1.2, operation="set", axes=(0,))`.
+    """
+
+    field: str
+    """A field of `MjModel`."""
+    pattern: str
+    """Found in the names of the bodies, geoms, joints or actuators to change."""
+    low: float | tuple[float, ...]
+    """One bound for all `axes`, or one each."""
+    high: float | tuple[float, ...]
+    _: KW_ONLY
+    operation: Literal["add", "scale", "set"] = "add"
+    axes: tuple[int, ...] | None = None
+    """Which of each element's values to change; all by default."""
+    shared: bool = False
+    """Whether all the elements get the same draw."""
+    when = "model"
+
+    def __post_init__(self) -> None:
+        if self.operation not in _OPERATIONS:
+            raise ValueError(f"operation must be in {list(_OPERATIONS)}, not {self.operation!r}.")
+
+    def __call__(self, state: State, mask: Array) -> None:
+        field = state.field(self.field)
+        field = field.reshape(*field.shape[:2], -1)
+        owners, axes = state.constant(self, lambda: self._look_up(state, field.shape[2]))
+        draws = state.uniform(0.0, 1.0, (max(owners.values()) + 1) * len(axes))
+        draws = draws.reshape(state.num_worlds, -1, len(axes))[:, list(owners.values())]
+        low, high = state.array((self.low,)), state.array((self.high,))
+        index = slice(None), [[row] for row in owners], axes
+        new = _OPERATIONS[self.operation](field[index], low + (high - low) * draws)
+        field[index] = state.xp.where(mask[:, None, None], new, field[index])
+
+    def _look_up(self, state: State, width: int) -> tuple[dict[int, int], list[int]]:
+        """The rows to change, each with the number of its draw. A joint's dofs share one."""
+        kind = self.field.split("_")[0].replace("jnt", "joint")
+        rows = find(state.model, kind, self.pattern)
+        elements = state.model.dof_jntid[rows].tolist() if kind == "dof" else rows
+        draws = [0 if self.shared else sorted(set(elements)).index(own) for own in elements]
+        return dict(zip(rows, draws, strict=True)), list(self.axes or range(width))

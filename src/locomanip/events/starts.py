@@ -1,0 +1,52 @@
+"""How an episode starts."""
+
+from dataclasses import dataclass
+
+from locomanip.core import Array, State
+from locomanip.sensors.joints import encoder_bias
+
+
+def _free_qpos(state: State, body: str) -> Array:
+    """The position and quaternion of a body that has a free joint."""
+    start = state.model.joint(state.model.body(body).jntadr[0]).qposadr[0]
+    return state.qpos[:, start : start + 7]
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Shift an upright free body by up to `distance` in x and y, in m, and give it any yaw."""
+
+    body: str
+    distance: float
+
+    def __call__(self, state: State, mask: Array) -> None:
+        xp, qpos = state.xp, _free_qpos(state, self.body)
+        qpos[:, :2] += state.uniform(-self.distance, self.distance, 2) * mask[:, None]
+        half = state.uniform(-xp.pi / 2, xp.pi / 2)
+        state.put(qpos[:, 3:], mask, xp.hstack((xp.cos(half), 0 * half, 0 * half, xp.sin(half))))
+
+
+@dataclass(frozen=True)
+class FollowHeight:
+    """Start free bodies as much higher as the model has moved `support` down from its parent."""
+
+    support: str
+    bodies: tuple[str, ...]
+    nominal: float
+    """The support's nominal height in its parent's frame, in m."""
+
+    def __call__(self, state: State, mask: Array) -> None:
+        height = state.field("body_pos")[:, state.model.body(self.support).id, 2]
+        for body in self.bodies:
+            _free_qpos(state, body)[:, 2] += (self.nominal - height) * mask
+
+
+@dataclass(frozen=True)
+class EncoderBias:
+    """Offset each joint encoder by up to `limit`, in rad, for the episode."""
+
+    limit: float
+
+    def __call__(self, state: State, mask: Array) -> None:
+        bias = encoder_bias(state)
+        state.put(bias, mask, state.uniform(-self.limit, self.limit, bias.shape[1]))

@@ -1,0 +1,113 @@
+"""What the step loop needs from a physics backend."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import mujoco
+import numpy as np
+
+Array: TypeAlias = Any
+"""A NumPy array on the CPU backends, a torch tensor on MuJoCo Warp. Worlds run along axis 0."""
+
+MAX_SPEED = 1e3
+"""A world with a joint faster than this (m/s or rad/s) has diverged, even if it is still finite."""
+
+
+class Op(NamedTuple):
+    """A piece of array code that works in place, with the name that messages call it by."""
+
+    name: str
+    run: Callable[[], None]
+
+
+class Physics(ABC):
+    """Worlds that share a model and advance together.
+
+    Every array handed out is live: it is allocated once and then updated in place.
+    The defaults here are those of a NumPy backend.
+    """
+
+    xp: Any = np
+    device: Any = "cpu"
+    dtype: Any = np.float64
+
+    sensordata: Array
+    """(worlds, values). Position and velocity sensors describe the current state."""
+    history: Array
+    """(worlds, substeps, values): all sensors during each substep of the last step."""
+    diverged: Array
+    """(worlds,): which worlds blew up in the last step. They are put in the model's own state."""
+
+    def __init__(self, model: mujoco.MjModel, num_worlds: int, substeps: int) -> None:
+        self.model = model
+        self.num_worlds = num_worlds
+        self.substeps = substeps
+        self.history = self.zeros(substeps, model.nsensordata)
+        self.diverged = self.zeros(dtype=self.xp.bool)
+
+    @abstractmethod
+    def data(self, name: str) -> Array:
+        """A state field of `MjData` (`qpos`, `ctrl`, `xfrc_applied`, ...), one row per world."""
+
+    @abstractmethod
+    def field(self, name: str) -> Array:
+        """A field of `MjModel`, which from now on has its own values in each world."""
+
+    @abstractmethod
+    def step(self) -> None:
+        """Advance by `substeps`, then bring position and velocity sensors up to date."""
+
+    @abstractmethod
+    def reset(self, mask: Array) -> None:
+        """Put the masked worlds in the model's own state."""
+
+    @abstractmethod
+    def forward(self, mask: Array) -> None:
+        """Recompute the sensors of the masked worlds, whose state was written by hand."""
+
+    @abstractmethod
+    def arrays(self) -> dict[str, Array]:
+        """Every live array that a snapshot has to hold."""
+
+    @abstractmethod
+    def host(self, world: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
+        """One world as MuJoCo's own structures, ready to draw."""
+
+    def restored(self) -> None:  # noqa: B027
+        """Catch up after `arrays()` were overwritten."""
+
+    def can_vary(self, name: str) -> bool:
+        """Whether this backend's physics reads the model field `name` per world."""
+        return True
+
+    def fuse(self, ops: Sequence[Op]) -> Callable[[], None]:
+        """Return one callable that runs `ops` in order, as fast as this backend can."""
+        runs = [op.run for op in ops]
+
+        def run_all() -> None:
+            for run in runs:
+                run()
+
+        return run_all
+
+    def any(self, mask: Array) -> bool:
+        """Whether `mask` may select a world. A device that cannot cheaply tell says yes."""
+        return bool(np.count_nonzero(mask))
+
+    def zeros(self, *shape: int, dtype: Any = None) -> Array:
+        """Zeros of shape (worlds, *shape)."""
+        size = (self.num_worlds, *shape)
+        return self.xp.zeros(size, dtype=dtype or self.dtype, device=self.device)
+
+    def asarray(self, values: Any, dtype: Any = None) -> Array:
+        """`values` on this backend's device."""
+        return self.xp.asarray(values, dtype=dtype or self.dtype, device=self.device)
+
+    def copy(self, array: Array) -> Array:
+        """A copy that later steps leave alone."""
+        return array.copy()
+
+    def numpy(self, array: Array) -> np.ndarray:
+        """A copy on the host."""
+        return np.array(array)

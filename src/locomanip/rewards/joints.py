@@ -1,0 +1,84 @@
+"""Joint angles q, their limits, and the smoothness of actions a."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from locomanip.commands import command_size
+from locomanip.core import Array, State
+from locomanip.maths import squared
+
+
+def joint_acceleration(state: State) -> Array:
+    """Σ q̈² in the last physics substep, with q̈ in rad/s²."""
+    return squared(state.joint_acc)
+
+
+@dataclass(frozen=True, eq=False)
+class Posture:
+    """exp(-mean(((q - pose) / tolerance)²)), with a tolerance per joint in rad."""
+
+    tolerance: Mapping[str, float]
+    """By patterns of joint names. Joints that match none are free."""
+    resting_tolerance: float | None = None
+    """Replaces them all while the command asks to rest."""
+    moving_above: float = 0.05
+
+    def __call__(self, state: State) -> Array:
+        stiffness = state.constant(self, lambda: self._stiffness(state))
+        if self.resting_tolerance is not None:
+            moving = command_size(state) > self.moving_above
+            stiffness = state.xp.where(moving[:, None], stiffness, 1 / self.resting_tolerance)
+        return state.xp.exp(squared((state.joint_pos - state.pose) * stiffness) / -len(state.pose))
+
+    def _stiffness(self, state: State) -> Array:
+        return state.per_joint({pattern: 1 / value for pattern, value in self.tolerance.items()})
+
+
+@dataclass(frozen=True)
+class KeepStill:
+    """Σ (q - pose)², in rad², when not moving."""
+
+    moving_above: float = 0.05
+
+    def __call__(self, state: State) -> Array:
+        return squared(state.joint_pos - state.pose) * (command_size(state) <= self.moving_above)
+
+
+@dataclass(frozen=True)
+class JointLimits:
+    """Σ distance outside the central `share` of each joint's range, in rad."""
+
+    share: float = 0.9
+
+    def __call__(self, state: State) -> Array:
+        centre, reach = state.constant(self, lambda: self._ranges(state))
+        return (abs(state.joint_pos - centre) - reach).clip(0.0, None).sum(-1)
+
+    def _ranges(self, state: State) -> tuple[Array, Array]:
+        joints = [state.model.joint(name) for name in state.task.pose]
+        low, high = np.array([joint.range for joint in joints]).T
+        reach = np.where(low < high, self.share * (high - low) / 2, np.inf)
+        return state.physics.asarray((low + high) / 2), state.physics.asarray(reach)
+
+
+@dataclass(frozen=True)
+class ActionRate:
+    """Σ (scale (a[t] - a[t-1]))², where `scale` converts to a paper's action units."""
+
+    scale: float = 1.0
+
+    def __call__(self, state: State) -> Array:
+        return squared(state.action - state.actions[:, 1]) * self.scale**2
+
+
+@dataclass(frozen=True)
+class ActionAcceleration:
+    """Σ (scale (a[t] - 2 a[t-1] + a[t-2]))², where `scale` converts to a paper's action units."""
+
+    scale: float = 1.0
+
+    def __call__(self, state: State) -> Array:
+        actions = state.actions
+        return squared(state.action - 2 * actions[:, 1] + actions[:, 2]) * self.scale**2

@@ -1,0 +1,44 @@
+"""Poses and velocities of frames, which are named by a site or a body.
+
+One name gives (worlds, 3) and a tuple of names (worlds, frames, 3). With a `reference`, the
+result is relative to that frame and in its axes; otherwise it is in the world's.
+"""
+
+from locomanip.core import Array, Sensor, State
+
+Frames = str | tuple[str, ...]
+
+
+def position(state: State, frames: Frames, reference: str | None = None) -> Array:
+    """Position of the origin, in m."""
+    return state.read(Sensor("framepos", frames, reference))
+
+
+def axis(state: State, which: str, frames: Frames, reference: str | None = None) -> Array:
+    """The frame's `"x"`, `"y"` or `"z"` axis, a unit vector."""
+    return state.read(Sensor(f"frame{which}axis", frames, reference))
+
+
+def up(state: State, frame: str) -> Array:
+    """The world's vertical in the frame's axes: the opposite of projected gravity."""
+    return state.read(Sensor("framezaxis", "world", frame))
+
+
+def linear_velocity(state: State, frames: Frames, reference: str | None = None) -> Array:
+    """Velocity of the origin, in m/s."""
+    return state.read(Sensor("framelinvel", frames, reference))
+
+
+def angular_velocity(state: State, frames: Frames, reference: str | None = None) -> Array:
+    """Angular velocity, in rad/s."""
+    return state.read(Sensor("frameangvel", frames, reference))
+
+
+def local_linear_velocity(state: State, frames: Frames) -> Array:
+    """Velocity over the ground in the frame's own axes, in m/s."""
+    return state.read(Sensor("velocimeter", frames, None, ("site",)))
+
+
+def local_angular_velocity(state: State, frames: Frames) -> Array:
+    """What a gyroscope on the frame reads, in rad/s."""
+    return state.read(Sensor("gyro", frames, None, ("site",)))

@@ -1,0 +1,5 @@
+"""Termination terms: True for the worlds whose episode has failed."""
+
+from locomanip.terminations.failures import LostContact, Tilted
+
+__all__ = ["LostContact", "Tilted"]

@@ -1,0 +1,29 @@
+"""Falling over and falling off."""
+
+import math
+from dataclasses import dataclass
+
+from locomanip.core import Array, State
+from locomanip.sensors import Contacts, up
+
+
+@dataclass(frozen=True)
+class Tilted:
+    """The frame leans further than `degrees` from the vertical."""
+
+    frame: str
+    degrees: float
+
+    def __call__(self, state: State) -> Array:
+        return up(state, self.frame)[:, 2] < math.cos(math.radians(self.degrees))
+
+
+@dataclass(frozen=True)
+class LostContact:
+    """None of the parts has touched for `seconds`, counted in whole steps."""
+
+    contacts: Contacts
+    seconds: float
+
+    def __call__(self, state: State) -> Array:
+        return (self.contacts.phase(state) >= round(self.seconds / state.dt)).all(-1)
