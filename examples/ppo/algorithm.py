@@ -1,5 +1,6 @@
 """rsl_rl's PPO, set up from a `Config`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -11,6 +12,7 @@ from tensordict import TensorDict
 
 from examples.ppo.config import Config
 from examples.ppo.soap import Soap
+from examples.ppo.tying import TiedWeights
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 from locomanip.core.names import by_pattern
 
@@ -18,8 +20,30 @@ GROUPS = {"actor": ["actor"], "critic": ["critic"]}
 """The actor never sees the critic's privileged observations."""
 
 
-class FinalValuePPO(PPO):
-    """Values a time-out by the episode's final observation, not by the one before it."""
+class Critic(MLPModel):
+    """Clips its normalised inputs: a rare contact can lie hundreds of deviations out."""
+
+    def get_latent(self, *args: Any) -> torch.Tensor:
+        return super().get_latent(*args).clip(-5.0, 5.0)
+
+
+class ReferencePPO(PPO):
+    """Values a time-out by the episode's final observation, and can keep its weights tied."""
+
+    ties: Sequence[TiedWeights] = ()
+
+    def tie(self, ties: Sequence[TiedWeights]) -> None:
+        """Keep these networks symmetric through every update."""
+        self.ties = ties
+        for tie in ties:
+            self.optimizer.register_step_pre_hook(lambda *_, tie=tie: tie.tie_gradients())
+            self.optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
+
+    def update(self) -> tuple[dict[str, float], dict[str, float]]:
+        result = super().update()
+        for tie in self.ties:
+            tie.tie_normalizer()
+        return result
 
     def process_env_step(
         self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
@@ -44,7 +68,7 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
     actor = MLPModel(
         obs, GROUPS, "actor", env.num_actions, config.actor, distribution_cfg=noise, **shared
     )
-    critic = MLPModel(obs, GROUPS, "critic", 1, config.critic, **shared)
+    critic = Critic(obs, GROUPS, "critic", 1, config.critic, **shared)
 
     slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
     std = by_pattern({"": config.std, **config.std_by_joint}, slots)
@@ -53,7 +77,7 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         for parameter in actor.mlp[-1].parameters():
             parameter *= 0.1  # Start near the default pose.
 
-    algorithm = FinalValuePPO(
+    algorithm = ReferencePPO(
         actor,
         critic,
         RolloutStorage("rl", env.num_envs, config.horizon, obs, [env.num_actions], device),
@@ -68,7 +92,7 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         device=device,
         multi_gpu_cfg=ranks,
     )
-    if config.symmetry:
+    if config.symmetry and not config.tied:
         algorithm.symmetry = OnePassSymmetry(
             env,
             augment_with_mirror,
@@ -83,4 +107,11 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
             {"params": critic.parameters(), "fixed_lr": config.learning_rate},
         ]
         algorithm.optimizer = Soap(groups, config.learning_rate)
+    if config.tied_weights:
+        mirrors = env.mirrors
+        unchanged = torch.zeros(1, dtype=torch.int64, device=device), torch.ones(1, device=device)
+        algorithm.tie([
+            TiedWeights(actor, mirrors["actor"], mirrors["action"]),
+            TiedWeights(critic, mirrors["critic"], unchanged),
+        ])  # fmt: skip
     return algorithm

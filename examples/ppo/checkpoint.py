@@ -13,7 +13,7 @@ from examples.ppo.config import Config
 from locomanip.files import replacing
 
 VERSION = 1
-_FIXED = ("env_id", "actor", "critic", "activation", "action_scale", "optimizer", "init")
+_FIXED = ("env_id", "actor", "critic", "activation", "action_scale", "optimizer", "tied", "init")
 _LOCAL = ("run", "threads", "save_seconds")
 
 
@@ -27,6 +27,8 @@ class Progress:
     curriculum: float = 0.0
     stages: list[dict[str, Any]] = field(default_factory=list)
     """The settings it was trained with, each with the step from which they held."""
+    parent: dict[str, Any] | None = None
+    """How the policy that this run fine-tunes was trained."""
 
     def adopt(self, config: Config) -> None:
         """Record the settings from here on, if they are new."""

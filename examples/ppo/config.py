@@ -27,6 +27,8 @@ class Config:
 
     symmetry: bool = True
     """The paper's SY: mirrored samples and a mirror loss."""
+    tied: bool = False
+    """Get that symmetry from tied weights instead, which is exact and cheaper."""
     foot_slip: bool = False
     """The paper's FS: keep the task's foot_slip reward."""
     curriculum: bool = True
@@ -62,6 +64,11 @@ class Config:
     mirror_loss: float = 1.0
 
     @property
+    def tied_weights(self) -> bool:
+        """Whether the networks are symmetric by construction."""
+        return self.symmetry and self.tied
+
+    @property
     def folder(self) -> Path:
         """Where the run is kept."""
         return self.run or Path("runs") / self.env_id
@@ -75,6 +82,7 @@ RECIPES = {
             device="cpu",
             steps=25_000_000,
             rewards={"linear_tracking": 5.0, "action_rate": -0.03, "foot_clearance": -0.5},
+            tied=True,
             actor=(256, 128),
             critic=(256, 128),
             activation="swish",
@@ -82,7 +90,7 @@ RECIPES = {
             std_by_joint={"waist|shoulder|elbow": 0.3, "wrist": 0.2},
             worlds=256,
             horizon=32,
-            epochs=3,
+            epochs=4,
             optimizer="soap",
             kl=0.02,
             gamma=0.98,

@@ -1,2 +1,82 @@
-def export_policy(*a): pass
-def import_policy(*a): pass
+"""Between rsl_rl's actor and a policy file, in both directions."""
+
+import logging
+import warnings
+from dataclasses import asdict
+from pathlib import Path
+
+import onnx
+import torch
+from rsl_rl.models import MLPModel
+
+from examples.ppo.checkpoint import Progress
+from examples.ppo.config import Config
+from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.policies import load_policy, save_policy
+
+
+class Deployed(torch.nn.Module):
+    """From raw observations to the env's actions: normaliser, network, scale and clip."""
+
+    def __init__(self, actor: MLPModel, action_scale: float) -> None:
+        super().__init__()
+        self.actor = actor.as_onnx().cpu()
+        self.action_scale = action_scale
+
+    def forward(self, observation: torch.Tensor) -> torch.Tensor:
+        return (self.actor(observation) * self.action_scale).clip(-1.0, 1.0)
+
+
+def export_policy(path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progress) -> None:
+    """Write one ONNX file that needs nothing else, and that `import_policy` can go on from."""
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            Deployed(actor, env.action_scale).eval(),
+            (torch.zeros(2, actor.obs_dim),),
+            input_names=["observation"],
+            output_names=["action"],
+            dynamic_shapes=({0: "batch"},),
+            opset_version=18,
+            optimize=False,  # Weights keep their names.
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    graph = model.graph
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        del part.metadata_props[:]  # Stack traces, with the paths of this machine.
+    training = {
+        "trainer": "examples/ppo",
+        **asdict(progress),
+        "std": actor.distribution.log_std_param.exp().tolist(),
+        "normalizer_count": int(actor.obs_normalizer.count),
+    }
+    save_policy(path, model, env.env, training)
+
+
+def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config) -> dict:
+    """Give `actor` a policy's weights, normaliser and noise. Returns how that was trained."""
+    policy = load_policy(source)
+    policy.check(env.env)
+    training = policy.metadata.get("training", {})
+    if training.get("trainer") != "examples/ppo":
+        raise ValueError(f"{policy.path} was not made by this trainer, so it cannot be fine-tuned.")
+    theirs = training["stages"][-1]["settings"]
+    shape = tuple(theirs["actor"]), theirs["activation"], theirs["action_scale"]
+    if shape != (config.actor, config.activation, config.action_scale):
+        raise ValueError(
+            f"To fine-tune {source}, pass --actor {' '.join(map(str, shape[0]))} "
+            f"--activation {shape[1]} --action-scale {shape[2]}."
+        )
+    if config.tied_weights and not (theirs["symmetry"] and theirs["tied"]):
+        raise ValueError(f"The weights of {source} are not tied, so pass --no-tied to fine-tune it.")
+    state = {
+        tensor.name.removeprefix("actor."): torch.tensor(onnx.numpy_helper.to_array(tensor))
+        for tensor in onnx.load(policy.path).graph.initializer
+    }
+    state["obs_normalizer._var"] = state["obs_normalizer._std"] ** 2
+    state["obs_normalizer.count"] = torch.tensor(training["normalizer_count"])
+    state["distribution.log_std_param"] = torch.tensor(training["std"]).log()
+    actor.load_state_dict({name: state[name] for name in actor.state_dict()})
+    return training

@@ -32,7 +32,7 @@ def train(config: Config) -> checkpoint.Progress:
     path = config.folder / "checkpoint.pt"
     progress = checkpoint.resume(path, algorithm, config)
     if config.init and not progress.iteration:
-        import_policy(config.init, algorithm.actor, env, config)
+        progress.parent = import_policy(config.init, algorithm.actor, env, config)
 
     # Each process, and each resumption, meets worlds of its own.
     seed = first_seed("train", [config.seed, rank, progress.iteration])

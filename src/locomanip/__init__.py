@@ -1,1 +1,21 @@
-from locomanip.envs import env_ids, register
+"""Contact-rich legged robot tasks for Gymnasium. Importing this registers their ids."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from locomanip.envs import env_ids, register, task_of
+
+if TYPE_CHECKING:
+    from locomanip.evaluation import evaluate
+    from locomanip.policies import load_policy
+
+__all__ = ["env_ids", "evaluate", "load_policy", "register", "task_of"]
+
+# These load on first use, so that making an env does not wait for onnxruntime.
+_LAZY = {"evaluate": "locomanip.evaluation", "load_policy": "locomanip.policies"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'locomanip' has no attribute {name!r}")
+    return getattr(importlib.import_module(_LAZY[name]), name)

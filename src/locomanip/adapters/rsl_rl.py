@@ -1,6 +1,6 @@
 """Our vector envs as rsl_rl's `VecEnv`."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import gymnasium as gym
@@ -82,7 +82,7 @@ class RslRlVecEnv(VecEnv):
 
     def mirrored(self, group: str, values: torch.Tensor) -> torch.Tensor:
         """Observations or actions with left and right swapped."""
-        order, signs = self._mirrors[group]
+        order, signs = self.mirrors[group]
         return values.index_select(-1, order) * signs
 
     def close(self) -> None:
@@ -90,11 +90,11 @@ class RslRlVecEnv(VecEnv):
         self.env.close()
 
     @cached_property
-    def _mirrors(self) -> dict[str, list[torch.Tensor]]:
-        return {
-            group: [torch.as_tensor(part, device=self.device) for part in self.env.mirror(group)]
-            for group in self.env.layout
-        }
+    def mirrors(self) -> dict[str, tuple[torch.Tensor, torch.Tensor]]:
+        """The env's `mirror(group)` for `actor`, `critic` and `action`, on the device."""
+        tensor = partial(torch.as_tensor, device=self.device)
+        mirrors = {group: self.env.mirror(group) for group in self.env.layout}
+        return {group: (tensor(order), tensor(signs)) for group, (order, signs) in mirrors.items()}
 
     def _groups(self, observation: dict[str, Array]) -> TensorDict:
         tensors = {group: torch.as_tensor(values) for group, values in observation.items()}

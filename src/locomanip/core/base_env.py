@@ -122,7 +122,7 @@ class BaseEnv:
         self._started = snapshot["started"]
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "_view"}
+        own = {name: value for name, value in vars(self).items() if name != "view"}
         return own | {"_loop": self.snapshot()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -144,7 +144,8 @@ class BaseEnv:
             raise gym.error.ResetNeeded("Call reset() before the first step.")
 
     @cached_property
-    def _view(self) -> "View":
+    def view(self) -> "View":
+        """The window, or the off-screen renderer with its `camera`. It opens on first use."""
         from locomanip.core import viewing  # noqa: PLC0415  OpenGL loads with the first frame.
 
         if self.render_mode == "human":
@@ -152,6 +153,6 @@ class BaseEnv:
         return viewing.Camera(self.loop.state, *self._render_size)
 
     def _release(self) -> None:
-        if view := vars(self).pop("_view", None):
+        if view := vars(self).pop("view", None):
             view.close()
         self._loop = None

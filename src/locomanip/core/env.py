@@ -87,7 +87,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         return self._observation(_row), loop.reward.item(), loop.state.terminated.item(), False, info
 
     def render(self) -> Any:
-        return self._view.draw(0) if self.render_mode else None
+        return self.view.draw(0) if self.render_mode else None
 
     def close(self) -> None:
         self._release()

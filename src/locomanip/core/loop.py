@@ -49,6 +49,7 @@ class Loop:
         self._act()
         self.physics.step()
         self._score()
+        self._check_finite()
 
     def reset(self, mask: Array = True, seeds: Sequence[int | None] | None = None) -> None:
         """Start a new episode in the masked worlds. The last step's reward and flags stay."""
@@ -60,6 +61,7 @@ class Loop:
             self._start()
             self.physics.forward(self._mask)
             self._observe()
+            self._check_finite()
 
     def critic_values(self) -> Array:
         """The critic's observation, which steps keep up to date only if `privileged`."""
@@ -94,6 +96,7 @@ class Loop:
         self.terminations = physics.zeros(len(task.terminations), dtype=xp.bool)
         self.diverged_count = physics.zeros(dtype=xp.int64)
         self._weights = physics.asarray([reward.weight for reward in task.rewards.values()])
+        self._reward_layout: dict[str, Any] = {f"reward {n!r}": i for i, n in enumerate(task.rewards)}
         self._action = physics.zeros(state.action.shape[1])
         self._mask, self._void, self._unscored = (physics.zeros(dtype=xp.bool) for _ in range(3))
 
@@ -149,6 +152,17 @@ class Loop:
             worlds = np.flatnonzero(np.isnan(self.physics.numpy(action)).any(-1))
             raise ValueError(f"The action holds NaN, first in world {worlds[0]}.")
         self._action[:] = action
+
+    def _check_finite(self) -> None:
+        """Name a term that gives NaN or infinity. A GPU is not made to wait for this."""
+        if self.physics.xp is not np:
+            return
+        tables = [(self.reward_terms, self._reward_layout)]
+        tables += [(observer.values, observer.labelled) for observer in self.observers.values()]
+        for values, layout in tables:
+            if not (finite := np.isfinite(values)).all():
+                name = next(name for name, span in layout.items() if not finite[:, span].all())
+                raise ValueError(f"{name} is not finite in world {finite.all(1).argmin()}.")
 
     def _remember_action(self) -> None:
         actions = self.state.actions

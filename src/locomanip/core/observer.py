@@ -25,6 +25,7 @@ class Observer:
             name: slice(end - size, end)
             for name, size, end in zip(terms, sizes, accumulate(sizes), strict=True)
         }
+        self.labelled = {labels[name]: span for name, span in self.layout.items()}
         self.values = physics.zeros(sum(sizes), dtype=state.xp.float32)
         self.slots: dict[str, Slots] = {}
         self.ops = []

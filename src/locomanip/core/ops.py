@@ -17,7 +17,7 @@ def call(state: State, name: str, term: Callable[..., Any], *args: Any) -> Op:
         state.enter(name)
         term(state, *args)
 
-    return Op(name, run)
+    return Op(name, run, getattr(term, "eager", False))
 
 
 def store(state: State, name: str, term: Term, out: Array) -> Op:
@@ -31,7 +31,7 @@ def store(state: State, name: str, term: Term, out: Array) -> Op:
             raise ValueError(f"{name} must return an array of shape {shape}, not {describe(value)}.")
         out[...] = value
 
-    return Op(name, run)
+    return Op(name, run, getattr(term, "eager", False))
 
 
 def events(state: State, when: str, mask: Array) -> list[Op]:

@@ -82,7 +82,7 @@ def _merge(
                 del merged[name]
             case _ if entry and _is_number(change):
                 merged[name] = entry(own[name].term, change, *own[name][2:])
-            case (term, *numbers) if entry and callable(term) and all(map(_is_number, numbers)):
+            case (term, *numbers) if entry and _fits(entry, term, numbers):
                 merged[name] = entry(term, *numbers)
             case _ if not callable(change):
                 forms = "a term, (term, finite number), a finite number" if entry else "a term"
@@ -92,6 +92,10 @@ def _merge(
             case term:
                 merged[name] = own[name]._replace(term=term) if name in own else entry(term, 1.0)
     return merged
+
+
+def _fits(entry: Any, term: object, numbers: list[object]) -> bool:
+    return callable(term) and 0 < len(numbers) < len(entry._fields) and all(map(_is_number, numbers))
 
 
 def _is_number(value: object) -> bool:

@@ -23,11 +23,7 @@ def model_ops(state: State, mask: Array) -> list[Op]:
 
     # MuJoCo Warp can only derive constants for all worlds at once, which is too dear for every
     # step. So models are drawn and derived on the CPU beforehand, and a reset picks one of them.
-    pool = [
-        (state.field(name), physics.asarray(values))
-        for name, values in _draw_pool(state).items()
-        if physics.can_vary(name)
-    ]
+    pool = [(state.field(name), physics.asarray(rows)) for name, rows in _draw_pool(state).items()]
 
     def pick(state: State) -> None:
         rows = state.xp.asarray(state.uniform(0, POOL_SIZE)[:, 0], dtype=state.xp.int64)
@@ -43,5 +39,6 @@ def _draw_pool(like: State) -> dict[str, np.ndarray]:
     state.random.seed(range(POOL_SIZE))
     state.random.next_episode(everyone)
     physics.fuse(model_ops(state, everyone))()
-    fields = {name: physics.batch.expanded(name) for name in sorted(MODEL_FIELDS)}
+    names = sorted({*state.fields, *filter(like.physics.can_vary, MODEL_FIELDS)})
+    fields = {name: physics.batch.expanded(name) for name in names}
     return {name: values.copy() for name, values in fields.items() if values is not None}

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import mujoco
 import numpy as np
+from mujoco.batch import MODEL_FIELDS
 
 from locomanip.core.names import by_pattern
 from locomanip.core.random import Random
@@ -38,6 +39,7 @@ class State:
         """True while the env is built, and each term is called to see what it asks for."""
         self.missing_sensors: dict[Sensor, None] = {}
         self.memories: dict[Hashable, Array] = {}
+        self.fields: dict[str, Array] = {}
         self.updates: list[tuple[Array, Update]] = []
         self._draws = 0
         self._constants: dict[Hashable, Any] = {}
@@ -91,7 +93,12 @@ class State:
 
     def field(self, name: str) -> Array:
         """Each world's values of an `MjModel` field. Only `"model"` events may write to it."""
-        return self.constant(("field", name), lambda: self.physics.field(name))
+        if name not in self.fields:
+            self._require_rehearsal(f"the model field {name!r}")
+            if name not in MODEL_FIELDS or not hasattr(self.model, name):
+                raise ValueError(f"{name!r} is not a field of MjModel that can vary by world.")
+            self.fields[name] = self.physics.field(name)
+        return self.fields[name]
 
     def read(self, sensor: Sensor, *, substeps: bool = False) -> Array:
         """A sensor's reading, or with `substeps` one per physics substep along axis 1.
@@ -186,7 +193,7 @@ class State:
         if not self.rehearsing:
             raise RuntimeError(
                 f"{self.term} asked for {what} only after the env was built. "
-                "A term must ask for the same sensors and memories on every call."
+                "A term must ask for the same sensors, fields and memories on every call."
             )
 
 

@@ -56,7 +56,7 @@ class Action(Protocol):
 
 
 class Command(Protocol):
-    """What the policy is asked to do. It may have a method `draw(scene, data, value)`."""
+    """What the policy is asked to do. It may have a method `draw(scene, root, value)`."""
 
     def slots(self, state: State) -> Slots:
         """The name of each command value, and how it mirrors."""

@@ -112,7 +112,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
 
     def render(self) -> Any:
         """One frame per world."""
-        return tuple(map(self._view.draw, range(self.num_envs))) if self.render_mode else None
+        return tuple(map(self.view.draw, range(self.num_envs))) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
         self._release()

@@ -20,7 +20,7 @@ FEET = Contacts(g1.FOOT_BODIES, against="floor")
 
 def scene(*props: str, pelvis_height: float) -> mujoco.MjSpec:
     """The G1 and `props` on a flat floor."""
-    spec = compose("ground", "g1", *props)
+    spec = compose("ground", "g1", *props, lit=g1.PELVIS)
     spec.body(g1.PELVIS).pos = (0.0, 0.0, pelvis_height)
     option, disable = spec.option, mujoco.mjtDisableBit
     option.timestep = TIMESTEP

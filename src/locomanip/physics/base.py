@@ -19,6 +19,8 @@ class Op(NamedTuple):
 
     name: str
     run: Callable[[], None]
+    eager: bool = False
+    """Keeps it out of CUDA graphs."""
 
 
 class Physics(ABC):
@@ -76,6 +78,9 @@ class Physics(ABC):
 
     def restored(self) -> None:  # noqa: B027
         """Catch up after `arrays()` were overwritten."""
+
+    def wait(self) -> None:  # noqa: B027
+        """Return once the device has finished its work."""
 
     def can_vary(self, name: str) -> bool:
         """Whether this backend's physics reads the model field `name` per world."""

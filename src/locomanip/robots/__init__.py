@@ -5,9 +5,18 @@ from importlib.resources import files
 import mujoco
 
 
-def compose(*parts: str) -> mujoco.MjSpec:
-    """A scene of the named models in `assets/`, such as `compose("ground", "g1")`."""
+def compose(*parts: str, lit: str) -> mujoco.MjSpec:
+    """A scene of the named models in `assets/`, with a sun whose shadows follow the body `lit`."""
     assets = files(__name__) / "assets"
     sources = {f"{part}.xml": (assets / f"{part}.xml").read_bytes() for part in parts}
     includes = "".join(f'<include file="{name}"/>' for name in sources)
-    return mujoco.MjSpec.from_string(f"<mujoco>{includes}</mujoco>", include=sources)
+    spec = mujoco.MjSpec.from_string(f"<mujoco>{includes}</mujoco>", include=sources)
+    spec.body(lit).add_light(
+        name="sun",
+        type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
+        mode=mujoco.mjtCamLight.mjCAMLIGHT_TRACK,
+        pos=(1.0, 0.6, 2.5),
+        dir=(-0.4, -0.24, -1.0),
+        diffuse=(0.65, 0.63, 0.6),
+    )
+    return spec

@@ -9,6 +9,9 @@
       <default class="chair_leg">
         <geom type="capsule" size="0.03" mass="0.1"/>
       </default>
+      <default class="caster_stem">
+        <geom type="cylinder" size="0.011 0.022" mass="0" group="2" contype="0" conaffinity="0"/>
+      </default>
       <default class="caster">
         <joint type="ball" damping="0.01"/>
         <geom type="sphere" size="0.03" mass="0.074" friction="0.35" material="chair_caster"/>
@@ -39,22 +42,27 @@
             <geom name="left_rear_chair_leg" class="chair_leg" fromto="-0.024271 0.017634 0 -0.177984 0.129313 0"/>
             <geom name="right_rear_chair_leg" class="chair_leg" fromto="-0.024271 -0.017634 0 -0.177984 -0.129313 0"/>
             <geom name="right_front_chair_leg" class="chair_leg" fromto="0.009271 -0.028532 0 0.067984 -0.209232 0"/>
+            <geom class="caster_stem" pos="0.23 0 -0.025"/>
             <body name="front_caster" pos="0.23 0 -0.06" childclass="caster">
               <joint name="front_caster"/>
               <geom name="front_caster"/>
             </body>
+            <geom class="caster_stem" pos="0.071074 0.218743 -0.025"/>
             <body name="left_front_caster" pos="0.071074 0.218743 -0.06" childclass="caster">
               <joint name="left_front_caster"/>
               <geom name="left_front_caster"/>
             </body>
+            <geom class="caster_stem" pos="-0.186074 0.135191 -0.025"/>
             <body name="left_rear_caster" pos="-0.186074 0.135191 -0.06" childclass="caster">
               <joint name="left_rear_caster"/>
               <geom name="left_rear_caster"/>
             </body>
+            <geom class="caster_stem" pos="-0.186074 -0.135191 -0.025"/>
             <body name="right_rear_caster" pos="-0.186074 -0.135191 -0.06" childclass="caster">
               <joint name="right_rear_caster"/>
               <geom name="right_rear_caster"/>
             </body>
+            <geom class="caster_stem" pos="0.071074 -0.218743 -0.025"/>
             <body name="right_front_caster" pos="0.071074 -0.218743 -0.06" childclass="caster">
               <joint name="right_front_caster"/>
               <geom name="right_front_caster"/>

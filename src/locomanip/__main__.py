@@ -1,0 +1,5 @@
+"""`python -m locomanip`."""
+
+from locomanip.cli import main
+
+main()

@@ -1,0 +1,104 @@
+"""`locomanip list`, `info` and `export`: what the tasks are made of."""
+
+import inspect
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+
+from locomanip.envs import env_ids, spec_of
+from locomanip.files import replacing
+from locomanip.policies import reference_path
+from locomanip.tables import markdown_table
+
+
+def list_tasks() -> None:
+    """List the tasks."""
+    rows = []
+    for env_id in env_ids():
+        env = _make(env_id)
+        rows.append({
+            "id": env_id,
+            "actor": env.observation_space.shape[0],
+            "critic": env.state_space.shape[0],
+            "action": env.action_space.shape[0],
+            "reference policy": "yes" if reference_path(env_id).exists() else "no",
+        })  # fmt: skip
+    print(markdown_table(rows))
+
+
+def info(env_id: str, /) -> None:
+    """Show a task's observations, rewards, terminations and events.
+
+    Args:
+        env_id: The task.
+    """
+    print("\n\n".join(f"{title}\n\n{table}" for title, table in term_tables(env_id).items()))
+
+
+def export(env_id: str, path: Path, /, *, force: bool = False) -> None:
+    """Write a task's scene as one MJCF file, with its sensors and a keyframe named start.
+
+    Args:
+        env_id: The task.
+        path: The XML file to write.
+        force: Replace the file if it exists.
+    """
+    refuse_to_replace(path, force=force)
+    env = _make(env_id, randomize=False)
+    env.reset(seed=0)
+    env.loop.task.action(env.loop.state)
+    env.loop.spec.add_key(name="start", qpos=env.data.qpos, ctrl=env.data.ctrl)
+    with replacing(path) as file:
+        file.write(env.loop.spec.to_xml().encode())
+    print(f"Wrote {path}")
+
+
+def refuse_to_replace(path: Path | None, *, force: bool) -> None:
+    """Stop before any work is done if an output would overwrite a file."""
+    if path is not None and path.exists() and not force:
+        raise FileExistsError(f"{path} exists. Pass --force to replace it.")
+
+
+def term_tables(env_id: str) -> dict[str, str]:
+    """Markdown tables of a task's terms, which the docs also hold."""
+    env = _make(env_id)
+    task = env.loop.task
+
+    def observed(group: str, terms: Any) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "slice": f"{span.start}:{span.stop}",
+                "noise": f"{terms[name].noise:g}",
+                "meaning": _summary(terms[name].term),
+            }
+            for name, span in env.layout[group].items()
+        ]
+
+    sections = {
+        "Actor observations": observed("actor", task.observations),
+        "Critic observations": observed("critic", task.critic_observations),
+        "Rewards": [
+            {"name": name, "weight": f"{weight:g}", "formula": _summary(term)}
+            for name, (term, weight) in task.rewards.items()
+        ],
+        "Terminations": [{"name": n, "term": f"`{_call(t)}`"} for n, t in task.terminations.items()],
+        "Events": [{"name": n, "term": f"`{_call(t)}`"} for n, t in task.events.items()],
+    }
+    return {title: markdown_table(rows) for title, rows in sections.items() if rows}
+
+
+def _make(env_id: str, **kwargs: Any) -> Any:
+    return gym.make(spec_of(env_id), **kwargs).unwrapped
+
+
+def _summary(term: Any) -> str:
+    """The first line of the term's docstring, then its numbers."""
+    line = (inspect.getdoc(term) or "").partition("\n")[0]
+    numbers = {k: v for k, v in getattr(term, "__dict__", {}).items() if isinstance(v, float)}
+    return " ".join([line, *(f"{name}={value:g}" for name, value in numbers.items())])
+
+
+def _call(term: Any) -> str:
+    return getattr(term, "__name__", None) or repr(term)

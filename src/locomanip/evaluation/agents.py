@@ -1,0 +1,61 @@
+"""One interface over the kinds of policy that users bring."""
+
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from locomanip.policies import Policy, load_policy
+
+
+class Agent:
+    """Acts on a NumPy batch.
+
+    Args:
+        policy: A callable, an object with Stable-Baselines3's `predict`, an ONNX path or an id.
+        batched: False if it takes one observation at a time.
+    """
+
+    def __init__(self, policy: Any, *, batched: bool = True) -> None:
+        self.policy = load_policy(policy) if isinstance(policy, str | PathLike) else policy
+        if not (callable(self.policy) or hasattr(self.policy, "predict")):
+            raise TypeError(
+                "policy must be a callable, an object with `predict`, or the path of an ONNX file, "
+                f"not {policy!r}."
+            )
+        self._batched = batched
+        self._memory: Any = None
+        self._starts: Any = None
+
+    @property
+    def one_world_only(self) -> bool:
+        """A policy that may remember, and takes no batch, must live one episode at a time."""
+        return not self._batched and any(hasattr(self.policy, a) for a in ("reset", "predict"))
+
+    def start(self, env: Any, worlds: int) -> None:
+        """Get ready for new episodes in all the worlds of an env."""
+        if isinstance(self.policy, Policy):
+            self.policy.check(env)
+        self._memory = None
+        self.reset(np.ones(worlds, bool))
+
+    def reset(self, mask: np.ndarray) -> None:
+        """Tell the policy which worlds begin a new episode with the next observation."""
+        self._starts = mask
+        if hasattr(self.policy, "reset"):
+            self.policy.reset(mask)
+
+    def __call__(self, observations: np.ndarray) -> np.ndarray:
+        if self._batched:
+            return self._act(observations)
+        return np.stack([self._act(row) for row in observations])
+
+    def _act(self, observation: np.ndarray) -> Any:
+        if not hasattr(self.policy, "predict"):
+            return self.policy(observation)
+        memory = {"state": self._memory, "episode_start": self._starts}
+        action, self._memory = self.policy.predict(
+            observation, deterministic=True, **({} if self._memory is None else memory)
+        )
+        self._starts = np.zeros_like(self._starts)
+        return action

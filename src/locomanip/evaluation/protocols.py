@@ -1,0 +1,82 @@
+"""Which protocols a task has, and the one function that runs them."""
+
+import json
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any
+
+from locomanip.commands import VELOCITY
+from locomanip.core import Task
+from locomanip.envs import spec_of, task_of
+from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.gait import gait_by_direction
+from locomanip.evaluation.grid import command_grid
+from locomanip.evaluation.report import Report
+from locomanip.evaluation.rollouts import Trial
+from locomanip.evaluation.tracking import random_commands
+from locomanip.policies import reference_path
+from locomanip.robots import g1
+
+MAX_EPISODES = 1_000_000
+HARMLESS_KWARGS = ("observations", "critic_observations", "rewards", "device", "num_threads")
+"""What `env_kwargs` may hold. Anything else would change what a score means."""
+
+
+def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
+    """The protocols that apply, with the default first. Each gives the fields of a `Report`."""
+    protocols: dict[str, Callable[..., dict[str, Any]]] = {}
+    if VELOCITY in task.commands:
+        protocols |= {"random": random_commands, "grid": command_grid}
+        if tuple(task.pose) == g1.JOINTS:
+            protocols["gait"] = gait_by_direction
+    return protocols
+
+
+def evaluate(
+    env_id: str,
+    policy: Any = None,
+    *,
+    episodes: int | None = None,
+    seed: int = 0,
+    protocol: str | None = None,
+    batched: bool = True,
+    env_kwargs: Mapping[str, Any] | None = None,
+) -> Report:
+    """Score a policy, by default the reference, on worlds that no trainer of ours meets.
+
+    Args:
+        env_id: The task.
+        policy: A callable on a NumPy batch, an object with Stable-Baselines3's `predict`, or
+            the path of an ONNX file. Its `reset(mask)` is called if it has one.
+        episodes: How many to run; by default as many as the protocol has.
+        seed: Chooses the worlds. On the CPU, a score repeats exactly.
+        protocol: `"random"` commands (the default), a `"grid"` of fixed ones, or `"gait"`.
+        batched: False if the policy takes one observation at a time.
+        env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
+    """
+    env_id, env_kwargs = spec_of(env_id).id, env_kwargs or {}
+    protocols = protocols_of(task_of(env_id))
+    protocol = protocol or next(iter(protocols), "default")
+    if protocol not in protocols:
+        valid = ", ".join(protocols) or "none, since it has no velocity command"
+        raise ValueError(f"{env_id} has no {protocol} protocol. It has: {valid}.")
+    if refused := sorted(set(env_kwargs) - set(HARMLESS_KWARGS)):
+        raise ValueError(
+            f"env_kwargs {refused} would change the protocol, so that the score could not be "
+            f"compared. Allowed: {', '.join(HARMLESS_KWARGS)}."
+        )
+    if episodes is not None and not (isinstance(episodes, Integral) and 0 < episodes <= MAX_EPISODES):
+        raise ValueError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes!r}.")
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}.")
+
+    trial = Trial(env_id, Agent(env_id if policy is None else policy, batched=batched), seed, env_kwargs)
+    fields = protocols[protocol](trial, *([] if episodes is None else [episodes]))
+    reference = published(env_id, protocol).get("metrics", {})
+    return Report(env_id=env_id, protocol=protocol, seed=seed, reference=reference, **fields)
+
+
+def published(env_id: str, protocol: str) -> dict[str, Any]:
+    """The reference policy's report, as `benchmarks/score_references.py` stored it."""
+    path = reference_path(env_id).with_suffix(".json")
+    return json.loads(path.read_text())["protocols"].get(protocol, {}) if path.exists() else {}

@@ -1,0 +1,101 @@
+"""The result of an evaluation: estimates with intervals, beside the reference and the paper."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from locomanip.extras import require
+from locomanip.tables import markdown_table
+
+_Z = 1.96
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of_mean(cls, samples: np.ndarray) -> "Estimate":
+        """By the normal approximation. One sample gives no interval."""
+        mean, count = float(samples.mean()), len(samples)
+        margin = _Z * float(samples.std(ddof=1)) / count**0.5 if count > 1 else np.nan
+        return cls(mean, mean - margin, mean + margin)
+
+    @classmethod
+    def of_share(cls, successes: np.ndarray) -> "Estimate":
+        """Wilson's interval, which stays honest when every trial succeeds."""
+        share, count = float(successes.mean()), len(successes)
+        centre = (share + _Z**2 / (2 * count)) / (1 + _Z**2 / count)
+        margin = _Z * (share * (1 - share) * count + _Z**2 / 4) ** 0.5 / (count + _Z**2)
+        return cls(share, max(centre - margin, 0.0), min(centre + margin, 1.0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """Print it for tables, or read `metrics`."""
+
+    env_id: str
+    protocol: str
+    episodes: int
+    seed: int
+    estimates: Mapping[str, Estimate]
+    reference: Mapping[str, float] = field(default_factory=dict)
+    """The reference policy's published metrics."""
+    paper: Mapping[str, float] = field(default_factory=dict)
+    rows: Sequence[Mapping[str, Any]] = ()
+    """The breakdown by command, in protocols that fix commands."""
+    details: str = field(default="", repr=False)
+    """That breakdown, as it is printed."""
+    draw: Callable[["Report", Any], None] | None = field(default=None, repr=False)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """The value of each metric."""
+        return {name: estimate.value for name, estimate in self.estimates.items()}
+
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """The 95% confidence interval of each metric."""
+        return {name: (low, high) for name, (_, low, high) in self.estimates.items()}
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with None for what is undefined."""
+        names = "env_id", "protocol", "episodes", "seed", "metrics", "intervals"
+        names += "reference", "paper", "rows"
+        return {"version": 1} | {name: _plain(getattr(self, name)) for name in names}
+
+    def plot(self, path: str | PathLike[str]) -> None:
+        """Save the protocol's picture, which needs the `viz` extra."""
+        if self.draw is None:
+            raise ValueError(f"The {self.protocol} protocol has no plot.")
+        figure = require("matplotlib.figure", extra="viz").Figure((5.6, 4.6), layout="constrained")
+        self.draw(self, figure)
+        figure.savefig(path, dpi=110)
+
+    def __str__(self) -> str:
+        rows = [
+            {
+                "metric": name,
+                "this policy": value,
+                "95% interval": None if np.isnan(low) else f"{low:.3f} to {high:.3f}",
+                "reference": self.reference.get(name),
+                "paper": self.paper.get(name),
+            }
+            for name, (value, low, high) in self.estimates.items()
+        ]
+        title = f"{self.env_id}, {self.protocol} protocol: {self.episodes} episodes, seed {self.seed}"
+        return "\n\n".join(filter(None, (title, markdown_table(rows), self.details)))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not np.isfinite(value) else value

@@ -1,0 +1,246 @@
+"""Many worlds on MuJoCo Warp, seen as torch tensors."""
+
+import copy
+import dataclasses
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property
+from typing import Any
+
+import mujoco
+import mujoco_warp as mjw
+import numpy as np
+import torch
+import warp as wp
+
+from locomanip.physics import graphs
+from locomanip.physics.base import MAX_SPEED, Array, Op, Physics
+
+_STATE = (
+    *("time", "qpos", "qvel", "act", "qacc_warmstart", "ctrl"),
+    *("qfrc_applied", "xfrc_applied", "eq_active", "mocap_pos", "mocap_quat"),
+)
+_FLAG = mjw.OverflowType
+_HARMLESS = int(_FLAG.ITERATIONS | _FLAG.LS_ITERATIONS)
+_PER_WORLD_FIELDS = {
+    field.name
+    for field in dataclasses.fields(mjw.Model)
+    if getattr(field.type, "shape", ())[:1] == ("*",)
+}
+
+
+class WarpBatch(Physics):
+    """On a CUDA device, physics and terms replay as graphs on one stream of their own.
+
+    Forces read zero in an episode's first observation: solving for them after each reset would
+    cost as much as a physics step.
+    """
+
+    xp = torch
+    dtype = torch.float32
+
+    def __init__(
+        self,
+        model: mujoco.MjModel,
+        num_worlds: int,
+        substeps: int,
+        device: str,
+        max_contacts: int,
+        max_constraints: int,
+    ) -> None:
+        self.device = _open(device)
+        super().__init__(model, num_worlds, substeps)
+        self._room = f"max_contacts={max_contacts}, max_constraints={max_constraints}"
+        self._stream = torch.cuda.Stream(self.device) if self.device.type == "cuda" else None
+        self._warp_stream = self._stream and wp.stream_from_torch(self._stream)
+        with self._scope():
+            self.m = mjw.put_model(model)
+            self.m.opt.warn_overflow = 0
+            self.d = mjw.make_data(model, num_worlds, nconmax=max_contacts, njmax=max_constraints)
+        self.sensordata = self.data("sensordata")
+        self._fields: dict[str, Array] = {}
+        self._mask = self.zeros(dtype=torch.bool)
+        self._overflow = self.zeros(dtype=torch.int32)
+        self._flags, self._qpos, self._qvel = map(self.data, ("overflow", "qpos", "qvel"))
+        self._warned: set[str] = set()
+
+        history = [wp.from_torch(self.history[:, substep]) for substep in range(substeps)]
+        mask, diverged = wp.from_torch(self._mask), wp.from_torch(self.diverged)
+
+        def advance() -> None:
+            for record in history:
+                mjw.step(self.m, self.d)
+                wp.copy(record, self.d.sensordata)
+
+        def recover() -> None:
+            mjw.reset_data(self.m, self.d, diverged)
+            self._update_sensors()
+
+        self._advance, self._recover = self._warp_graph(advance), self._warp_graph(recover)
+        self._reset = self._warp_graph(lambda: mjw.reset_data(self.m, self.d, mask))
+        self._refresh = self._warp_graph(self._update_sensors)
+        self._inspect = self.fuse([Op("divergence", self._find_diverged)])
+
+    def data(self, name: str) -> Array:
+        return wp.to_torch(getattr(self.d, name))
+
+    def can_vary(self, name: str) -> bool:
+        return name in _PER_WORLD_FIELDS
+
+    def field(self, name: str) -> Array:
+        if name not in self._fields:
+            if not self.can_vary(name):
+                raise ValueError(f"MuJoCo Warp cannot vary the model field {name!r} by world.")
+            shared = getattr(self.m, name)
+            own = self._fields[name] = wp.to_torch(shared).repeat_interleave(self.num_worlds, 0)
+            setattr(self.m, name, wp.from_torch(own, dtype=shared.dtype))
+        return self._fields[name]
+
+    def step(self) -> None:
+        self._report_overflow()  # Of the last step, which has finished: the host need not wait.
+        self._advance()
+        self._inspect()
+        self._recover()
+
+    def reset(self, mask: Array) -> None:
+        self._mask.copy_(mask)
+        self._reset()
+
+    def forward(self, mask: Array) -> None:
+        self.history.masked_fill_(mask[:, None, None], 0.0)
+        self._refresh()
+
+    def arrays(self) -> dict[str, Array]:
+        state = {name: self.data(name) for name in (*_STATE, "sensordata")}
+        return state | self._fields | {"history": self.history}
+
+    def host(self, world: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
+        model, data = self._scratch
+        for name, values in self._fields.items():
+            getattr(model, name).flat = self.numpy(values[world])
+        for name in ("qpos", "qvel", "mocap_pos", "mocap_quat"):
+            getattr(data, name).flat = self.numpy(self.data(name)[world])
+        mujoco.mj_setConst(model, mujoco.MjData(model))
+        mujoco.mj_forward(model, data)
+        return model, data
+
+    def fuse(self, ops: Sequence[Op]) -> Callable[[], None]:
+        runs: list[Callable[[], None]] = []
+        with self._scope():
+            for stretch, obstacle in graphs.split(ops, self.device):
+                run = super().fuse(stretch)
+                if obstacle:
+                    self._warn_once(
+                        f"{stretch[0].name} cannot be captured in a CUDA graph, because it "
+                        f"{obstacle}. It runs eagerly, which is slower."
+                    )
+                runs.append(graphs.capture(run, self._stream) if self._stream and not obstacle else run)
+
+        def run_all() -> None:
+            with self._scope():
+                for run in runs:
+                    run()
+
+        return run_all
+
+    def wait(self) -> None:
+        if self._stream is not None:
+            torch.cuda.synchronize(self.device)
+
+    def any(self, mask: Array) -> bool:
+        return True
+
+    def asarray(self, values: Any, dtype: Any = None) -> Array:
+        values = values.detach() if torch.is_tensor(values) else np.array(values)
+        return torch.as_tensor(values, dtype=dtype or self.dtype, device=self.device)
+
+    def copy(self, array: Array) -> Array:
+        return array.clone()
+
+    def numpy(self, array: Array) -> np.ndarray:
+        return array.cpu().numpy().copy()
+
+    @cached_property
+    def _scratch(self) -> tuple[mujoco.MjModel, mujoco.MjData]:
+        return copy.copy(self.model), mujoco.MjData(self.model)
+
+    @contextmanager
+    def _scope(self) -> Iterator[None]:
+        """Run torch and Warp on our stream, after the caller's work so far and before its next."""
+        if self._stream is None:
+            with wp.ScopedDevice("cpu"):
+                yield
+            return
+        callers = torch.cuda.current_stream(self.device)
+        self._stream.wait_stream(callers)
+        with torch.cuda.stream(self._stream), wp.ScopedStream(self._warp_stream, sync_enter=False):
+            yield
+        callers.wait_stream(self._stream)
+
+    def _warp_graph(self, launch: Callable[[], None]) -> Callable[[], None]:
+        """The first call compiles, runs and captures. By then all model fields are in place."""
+        graph = None
+
+        def run() -> None:
+            nonlocal graph
+            with self._scope():
+                if graph is not None:
+                    wp.capture_launch(graph)
+                    return
+                launch()
+                if self._stream is not None:
+                    with wp.ScopedCapture() as capture:
+                        launch()
+                    graph = capture.graph
+
+        return run
+
+    def _update_sensors(self) -> None:
+        for stage in (mjw.fwd_kinematics, mjw.sensor_pos, mjw.com_vel, mjw.sensor_vel):
+            stage(self.m, self.d)
+
+    def _find_diverged(self) -> None:
+        sound = (self._qvel.abs() < MAX_SPEED).all(-1) & self._qpos.isfinite().all(-1)
+        self.diverged[:] = ~sound | (self._flags & int(_FLAG.BADQACC) != 0)
+        self.history.masked_fill_(self.diverged[:, None, None], 0.0)
+        self._overflow[:] = (self._flags & ~_HARMLESS) * ~self.diverged
+        self._flags.zero_()
+
+    def _report_overflow(self) -> None:
+        if flags := int(self._overflow.max()):
+            self._warn_once(
+                f"MuJoCo Warp lost contacts ({_FLAG(flags).name}) with {self._room}. "
+                "Pass larger values to gym.make_vec."
+            )
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+
+
+def _open(name: str) -> torch.device:
+    device = torch.device(name)
+    if device.type == "cuda":
+        if (device.index or 0) >= (count := torch.cuda.device_count()):
+            raise RuntimeError(
+                f"device={name!r} needs an NVIDIA GPU and a CUDA build of torch, but torch "
+                f"{torch.__version__} sees {count} GPUs. Use device='cpu'."
+            )
+        if device.index is None:
+            device = torch.device("cuda", torch.cuda.current_device())
+    _start_warp()
+    return device
+
+
+@cache
+def _start_warp() -> None:
+    wp.config.log_level = wp.LOG_WARNING
+    wp.init()
+    print(
+        "locomanip: the first run on a machine compiles MuJoCo Warp's kernels, which takes a few "
+        f"minutes. They are kept in {wp.config.kernel_cache_dir}.",
+        file=sys.stderr,
+    )

@@ -1,0 +1,60 @@
+"""The policy file: an ONNX graph from raw observations to actions, with a description inside."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from locomanip.files import replacing
+
+VERSION = 1
+METADATA_KEY = "locomanip"
+_BLANK_CHECKSUM = "0" * 64
+
+
+def describe(env: Any) -> dict[str, Any]:
+    """What a policy for this env reads and writes, as plain data."""
+    env = env.unwrapped
+    task, state = env.loop.task, env.loop.state
+    return {
+        "version": VERSION,
+        "env_id": env.spec.id,
+        "dt": state.dt,
+        "physics_dt": state.model.opt.timestep,
+        "joints": list(task.pose),
+        "default_pose": list(task.pose.values()),
+        "observation": [
+            {
+                "name": name,
+                "start": span.start,
+                "stop": span.stop,
+                "scale": task.observations[name].scale,
+                "slots": list(env.slots["actor"][name].names),
+            }
+            for name, span in env.layout["actor"].items()
+        ],
+        "action": {"name": task.action.name, **task.action.metadata(state)},
+    }
+
+
+def save_policy(path: Path | str, model: Any, env: Any, training: dict[str, Any]) -> None:
+    """Write an `onnx.ModelProto` with the env's description and an account of its training."""
+    metadata = describe(env) | {"training": training, "sha256": _BLANK_CHECKSUM}
+    others = [(p.key, p.value) for p in model.metadata_props if p.key != METADATA_KEY]
+    del model.metadata_props[:]
+    for key, value in (*others, (METADATA_KEY, json.dumps(metadata))):
+        model.metadata_props.add(key=key, value=value)
+    content = model.SerializeToString()
+    checksum = hashlib.sha256(content).hexdigest()
+    with replacing(Path(path)) as file:
+        file.write(content.replace(_field(_BLANK_CHECKSUM), _field(checksum)))
+
+
+def is_intact(content: bytes, checksum: str) -> bool:
+    """Whether the file, with its checksum blanked, still has that checksum."""
+    blanked = content.replace(_field(checksum), _field(_BLANK_CHECKSUM))
+    return hashlib.sha256(blanked).hexdigest() == checksum
+
+
+def _field(checksum: str) -> bytes:
+    return f'"sha256": "{checksum}"}}'.encode()

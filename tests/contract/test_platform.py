@@ -1,0 +1,73 @@
+"""Rendering, imports and the installed wheel."""
+
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+from helpers import IDS, actions, assert_same, run_python, started
+
+ROOT = Path(__file__).parents[2]
+SMALL = {"render_mode": "rgb_array", "render_size": (96, 72)}
+
+
+def test_frames_stay_right_after_another_env_closes(env_id):
+    first, second = started(env_id, **SMALL), started(env_id, **SMALL)
+    frame = first.render()
+    assert (frame.shape, frame.dtype) == ((72, 96, 3), np.uint8)
+    assert frame.std() > 10
+    assert_same(second.render(), frame)
+    first.close()
+    assert_same(second.render(), frame)
+
+
+def test_a_batch_renders_each_world_as_a_single_env_does(env_id):
+    envs, env = started(env_id, 2, **SMALL), started(env_id, seed=1, **SMALL)
+    action = actions(envs, 1)[0]
+    envs.step(action)
+    env.step(action[1])
+    frames = envs.render()
+    assert len(frames) == 2
+    assert np.abs(frames[1].astype(int) - env.render()).mean() < 0.5
+
+
+def test_async_workers_render(env_id):
+    envs = gym.make_vec(f"locomanip:{env_id}", 1, "async", {"context": "spawn"}, **SMALL)
+    envs.reset(seed=0)
+    assert_same(envs.render()[0], started(env_id, **SMALL).render())
+    envs.close()
+
+
+def test_a_script_that_never_closes_exits_quietly(env_id):
+    result = run_python(
+        "import gymnasium as gym\n"
+        f"env = gym.make('locomanip:{env_id}', render_mode='rgb_array', render_size=(32, 32))\n"
+        "env.reset(); print(env.render().shape)"
+    )
+    assert (result.stdout, result.stderr) == ("(32, 32, 3)\n", "")
+
+
+def test_the_wheel_works_offline_with_no_opengl_torch_or_warp(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    site = tmp_path / "site"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    files = sorted(site.rglob("*"))
+    program = f"""
+import socket, sys
+socket.socket.connect = None
+sys.modules.update(dict.fromkeys(["torch", "warp", "onnx", "OpenGL", "matplotlib", "scipy"]))
+import gymnasium as gym, locomanip
+assert locomanip.__file__.startswith({str(site)!r})
+for env_id in {IDS}:
+    for env in gym.make(env_id, render_mode="rgb_array"), gym.make_vec(env_id, 2):
+        env.reset(seed=0)
+        env.step(env.action_space.sample())
+print(locomanip.evaluate("G1Seated-v0", episodes=1).metrics["survival"])
+"""
+    variables = {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1", "MUJOCO_GL": "disable"}
+    assert run_python(program, env=os.environ | variables).stdout == "1.0\n"
+    assert sorted(site.rglob("*")) == files

@@ -1,0 +1,145 @@
+"""What users change through the arguments of `gym.make`, and the terms they write."""
+
+import dataclasses
+import warnings
+
+import gymnasium as gym
+import numpy as np
+import pytest
+import torch
+from helpers import SEATED, WALK, actions, assert_same, play, started
+
+import locomanip
+from locomanip import sensors
+from locomanip.core import Observation, Sensor
+from locomanip.core.random import first_seed
+
+
+def hand_height(state):
+    return sensors.position(state, "left_wrist_yaw_link")[:, 2]
+
+
+def test_rewards_are_dropped_reweighted_replaced_and_added():
+    changes = {"foot_slip": None, "posture": 0.5, "seat_contact": hand_height}
+    env = started(SEATED, rewards=changes | {"mine": (hand_height, -0.1)})
+    terms, own = (play(e, actions(env, 3))[-1][4]["reward_terms"] for e in (env, started(SEATED)))
+    height = env.data.body("left_wrist_yaw_link").xpos[2]
+    del own["foot_slip"]
+    own |= {"posture": own["posture"] / 2, "seat_contact": 0.5 * height * 0.02}
+    assert terms == pytest.approx(own | {"mine": -0.1 * height * 0.02})
+
+
+def test_observations_are_dropped_scaled_and_added():
+    changes = {"gyro": None, "joint_vel": 0.05, "hand": Observation(hand_height, scale=2.0)}
+    env, plain = started(SEATED, observations=changes, noise=0), started(SEATED, noise=0)
+    observation, own = (play(e, actions(env, 3))[-1][0] for e in (env, plain))
+    assert observation.shape == (94,)
+    layout = env.layout["actor"]
+    wanted = 0.05 * own[plain.layout["actor"]["joint_vel"]]
+    assert observation[layout["joint_vel"]] == pytest.approx(wanted)
+    assert observation[layout["hand"]] == pytest.approx(2 * hand_height(env.loop.state))
+
+
+def test_a_users_sensor_memory_and_random_numbers_work_on_both_backends(device):
+    def count(state):
+        return state.memory("count", 1, update=lambda state, count: count + 1)
+
+    def weight(state):
+        return state.read(Sensor("accelerometer", "imu_in_pelvis", types=("site",)))
+
+    terms = {"count": count, "again": count, "weight": weight, "die": lambda s: s.uniform(2, 3)}
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        envs = started(SEATED, 2, device=device, observations=terms, max_episode_steps=3)
+    seen = np.array([np.array(step[0])[:, 96:] for step in play(envs, actions(envs, 5))])
+    assert seen[:, 0, 0].tolist() == seen[:, 0, 1].tolist() == [1, 2, 3, 0, 1]
+    assert seen[:, :, 2:5].any()
+    assert len(np.unique(seen[..., 5])) == 10
+    assert ((seen[..., 5] >= 2) & (seen[..., 5] < 3)).all()
+
+
+class Counting:
+    calls = 0
+
+    def __call__(self, state):
+        self.calls += 1
+        return state.steps * 0 + self.calls
+
+
+class Scheduled:
+    eager = True
+
+    def __call__(self, state):
+        return state.steps * 1.0
+
+
+@pytest.mark.parametrize(
+    ("term", "reason"),
+    [
+        (lambda s: s.steps * s.steps.sum().item(), "reads values"),
+        (lambda s: s.steps * len(s.steps[s.steps >= 0]), "reads values"),
+        (lambda s: torch.as_tensor(s.steps.cpu().numpy()), "from the host|reads values"),
+        (lambda s: s.steps * torch.tensor([1.0]), "copies values"),
+        (lambda s: s.qpos[:, [0, 2]].sum(-1), "copies values"),
+        (Counting(), "Python values"),
+        (Scheduled(), "eager"),
+    ],
+)
+def test_a_term_that_cannot_be_captured_runs_with_one_warning(term, reason):
+    with pytest.warns(RuntimeWarning, match=f"'mine' cannot be captured.*({reason})") as caught:
+        envs = started(WALK, 2, device="warp-cpu", randomize=False, observations={"mine": term})
+    assert sum(warning.category is RuntimeWarning for warning in caught) == 1
+    assert play(envs, actions(envs, 1))[0][0][:, -1].all()
+
+
+def test_randomize_false_keeps_the_nominal_model_and_the_users_events():
+    def lift(state, mask):
+        state.qpos[:, 2] += 0.1 * mask
+
+    env = started(SEATED, randomize=False, events={"lift": lift, "push": None})
+    assert list(env.loop.task.events) == ["start_height", "lift"]
+    assert_same(env.model.geom_friction, env.loop.spec.compile().geom_friction)
+    assert env.data.qpos[2] == pytest.approx(0.65)
+
+
+def test_a_command_is_held_per_world_and_released():
+    envs = started(SEATED, 2, command=(0.1, 0.2, 0.3))
+    assert envs.reset(seed=0)[0][:, -3:] == pytest.approx(np.array([[0.1, 0.2, 0.3]] * 2))
+    envs.set_command(np.eye(3)[:2])
+    assert_same(envs.step(np.zeros((2, 29)))[0][:, -3:], np.eye(3)[:2])
+    envs.set_command(None)
+    assert_same(envs.reset(seed=0)[0], started(SEATED, 2).reset(seed=0)[0])
+
+
+def test_edits_to_model_and_data_take_effect_and_outlive_a_reset():
+    env = started(SEATED)
+    env.model.opt.gravity[2] = 0
+    env.model.joint("swivel").damping = 3.0
+    env.reset()
+    assert 3.0 * 1.4 <= env.model.joint("swivel").damping[0] <= 3.0 * 2.2
+    env.data.qpos[2] = 2.0
+    play(env, np.zeros((10, 29)))
+    assert env.data.body("pelvis").xpos[2] == pytest.approx(2.0, abs=0.01)
+
+
+def test_edit_spec_can_add_a_prop_that_the_robot_touches():
+    def add_step(spec):
+        spec.worldbody.add_geom(name="step", type=6, size=(0.4, 0.4, 0.01), pos=(0, 0, 0))
+
+    on_step = sensors.Contacts(("left_ankle_roll_link",), "step")
+    envs = started(WALK, 2, edit_spec=add_step, observations={"on_step": on_step.touched})
+    assert play(envs, np.zeros((8, 2, 29)))[-1][0][:, -1].all()
+
+
+def test_a_task_registered_from_outside_is_made_and_scored(monkeypatch):
+    monkeypatch.setitem(gym.registry, "Mine-v0", None)
+    del gym.registry["Mine-v0"]
+    task = dataclasses.replace(locomanip.task_of(WALK), terminations={})
+    locomanip.register("Mine-v0", task, max_episode_steps=20)
+    report = locomanip.evaluate("Mine-v0", lambda o: np.zeros((len(o), 29)), episodes=2)
+    assert (report.metrics["survival"], report.reference, report.paper) == (1.0, {}, {})
+
+
+def test_training_and_evaluation_never_share_a_world():
+    starts = [first_seed(use, seed) for use in ("train", "evaluate") for seed in range(200)]
+    assert np.diff(sorted(starts)).min() >= 2**24
+    assert max(starts[:200]) < min(starts[200:])
