@@ -50,7 +50,7 @@ def test_a_users_sensor_memory_and_random_numbers_work_on_both_backends(device):
     terms = {"count": count, "again": count, "weight": weight, "die": lambda s: s.uniform(2, 3)}
     with warnings.catch_warnings(action="error", category=RuntimeWarning):
         envs = started(SEATED, 2, device=device, observations=terms, max_episode_steps=3)
-    seen = np.array([np.array(step[0])[:, 96:] for step in play(envs, actions(envs, 5))])
+    seen = np.array([np.asarray(step[0])[:, 96:] for step in play(envs, actions(envs, 5))])
     assert seen[:, 0, 0].tolist() == seen[:, 0, 1].tolist() == [1, 2, 3, 0, 1]
     assert seen[:, :, 2:5].any()
     assert len(np.unique(seen[..., 5])) == 10

@@ -19,7 +19,7 @@ def test_the_g1_has_unitrees_frames_limits_and_mass_matrix():
     model = compose("g1", lit=g1.PELVIS).compile()
     model.dof_armature[:] = 0
     data, momentum = mujoco.MjData(model), np.zeros(model.nv)
-    data.qpos[7:] = 0.25 * np.sin(np.arange(29))
+    data.qpos[:3], data.qpos[7:] = 0, 0.25 * np.sin(np.arange(29))
     mujoco.mj_forward(model, data)
     mujoco.mj_mulM(model, data, momentum, np.cos(np.arange(model.nv)))
     assert tuple(UNITREE) == g1.JOINTS
@@ -68,10 +68,9 @@ def test_floor_forces_carry_the_weight_of_robot_and_chair(device):
 
 def test_a_standing_robots_foot_forces_sum_to_its_weight():
     env = started(WALK, randomize=False)
-    env.model.actuator_gainprm[:, 0] *= 30  # Stiff enough to stand with no policy.
-    env.model.actuator_biasprm[:, 1:3] *= 30
-    env.model.actuator_forcerange[:] *= 30
-    play(env, np.zeros((150, 29)))
+    env.model.actuator_gainprm[:, 0] *= 10  # Stiff enough to stand with no policy.
+    env.model.actuator_biasprm[:, 1:3] *= 10, 3
+    play(env, np.zeros((300, 29)))
     assert g1_velocity.FEET.force(env.loop.state).sum(1)[0] == pytest.approx([0, 0, 327.1], abs=4)
 
 

@@ -40,7 +40,10 @@ def contact_forces(model, data):
 def test_seated_rewards_follow_the_papers_table(command):
     env = started(SEATED, command=command, events={"push": None})
     model, u, moving = env.model, np.array(command), any(command)
-    pose, robot = np.array(list(g1_seated.POSE.values())), {model.body(i).name for i in range(1, 31)}
+    pose, robot = (
+        np.array(list(g1_seated.POSE.values())),
+        {model.body(i).name for i in range(1, 31)},
+    )
     past, airborne, seen = [np.zeros(29)] * 2, np.ones(2, bool), set()
     for action in np.repeat(actions(env, 20, size=0.5), 5, axis=0):
         data = copy.copy(env.data)
@@ -61,7 +64,10 @@ def test_seated_rewards_follow_the_papers_table(command):
         speed = np.array([np.hypot(*velocity(model, data, f"{f}_foot", site)[1][:2]) for f in FEET])
         height = np.array([data.site(f"{foot}_foot").xpos[2] for foot in FEET])
         on_floor = [
-            [[f for *pair, f in step if pair == [f"{foot}_ankle_roll_link", "world"]] for step in substeps]
+            [
+                [f for *pair, f in step if pair == [f"{foot}_ankle_roll_link", "world"]]
+                for step in substeps
+            ]
             for foot in FEET
         ]
         planted = np.array([any(foot) for foot in on_floor])
@@ -74,8 +80,10 @@ def test_seated_rewards_follow_the_papers_table(command):
             "torso_upright": np.exp(-tilt["torso_link"] / 0.2),
             "chair_upright": np.exp(-tilt["seat"] / 0.2),
             "posture": np.exp(-np.mean(((q - pose) / SIGMA) ** 2)),
-            "seat_position": 0.5 * np.exp(-sum(gap[:2] ** 2) / 0.2**2 - (gap[2] - 0.28) ** 2 / 0.18**2),
-            "seat_contact": 0.5 * any(b in sitting and o == "seat" for s in substeps for b, o, _ in s),
+            "seat_position": 0.5
+            * np.exp(-sum(gap[:2] ** 2) / 0.2**2 - (gap[2] - 0.28) ** 2 / 0.18**2),
+            "seat_contact": 0.5
+            * any(b in sitting and o == "seat" for s in substeps for b, o, _ in s),
             "keep_still": -sum((q - pose) ** 2) * (not moving),
             "foot_clearance": -2 * sum(abs(height - 0.1) * speed) * moving,
             "foot_slip": -0.25 * sum(planted * speed**2) * moving,

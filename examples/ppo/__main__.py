@@ -4,6 +4,8 @@ import tyro
 
 from examples.ppo.config import RECIPES
 from examples.ppo.train import train
+from locomanip.cli import reporting_errors
 
 if __name__ == "__main__":
-    train(tyro.extras.overridable_config_cli(RECIPES))
+    with reporting_errors("ppo"):
+        train(tyro.extras.overridable_config_cli(RECIPES))

@@ -13,8 +13,9 @@ from examples.ppo.config import Config
 from locomanip.files import replacing
 
 VERSION = 1
+FILE_NAME = "checkpoint.pt"
 _FIXED = ("env_id", "actor", "critic", "activation", "action_scale", "optimizer", "tied", "init")
-_LOCAL = ("run", "threads", "save_seconds")
+_LOCAL = ("out", "threads", "save_seconds")
 
 
 @dataclass
@@ -37,19 +38,20 @@ class Progress:
         last = self.stages[-1]["settings"] if self.stages else settings
         if changed := [name for name in _FIXED if last[name] != settings[name]]:
             was = ", ".join(f"{name}={last[name]}" for name in changed)
-            raise ValueError(f"{config.folder} holds a run with {was}. Choose another --run.")
+            raise ValueError(f"{config.folder} holds a run with {was}. Choose another --out.")
         if not self.stages or last != settings:
             self.stages.append({"from_step": self.steps, "settings": settings})
 
 
-def save(path: Path, algorithm: PPO, progress: Progress) -> None:
+def save(folder: Path, algorithm: PPO, progress: Progress) -> None:
     """Write weights, normalisers, optimiser and progress."""
-    with replacing(path) as file:
+    with replacing(folder / FILE_NAME) as file:
         torch.save({"version": VERSION, "progress": asdict(progress), **algorithm.save()}, file)
 
 
-def resume(path: Path, algorithm: PPO, config: Config) -> Progress:
+def resume(algorithm: PPO, config: Config) -> Progress:
     """Load the checkpoint into `algorithm`, if there is one."""
+    path = config.folder / FILE_NAME
     if not path.exists():
         progress = Progress()
         progress.adopt(config)

@@ -10,7 +10,7 @@ class Config:
     """Train with PPO. Running the same command again resumes from the last checkpoint."""
 
     env_id: str = "G1Seated-v0"
-    run: Path | None = None
+    out: Path | None = None
     """The folder for the checkpoint, TensorBoard logs and policy.onnx; runs/ENV_ID by default."""
     device: str = "cuda"
     """cpu, cuda, or warp-cpu. Under torchrun, each process takes its own GPU."""
@@ -61,7 +61,16 @@ class Config:
     lam: float = 0.95
     clip: float = 0.2
     entropy: float = 0.01
+    anneal: float = 1.0
+    """kl and entropy fall linearly over the run, to this share of their values."""
     mirror_loss: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name in ("steps", "worlds", "horizon", "epochs", "minibatches", "std", "learning_rate"):
+            if not getattr(self, name) > 0:
+                raise ValueError(f"{name} must be above zero, not {getattr(self, name)}.")
+        if self.minibatches > self.worlds * self.horizon:
+            raise ValueError("There are more minibatches than samples (worlds times horizon).")
 
     @property
     def tied_weights(self) -> bool:
@@ -71,7 +80,7 @@ class Config:
     @property
     def folder(self) -> Path:
         """Where the run is kept."""
-        return self.run or Path("runs") / self.env_id
+        return self.out or Path("runs") / self.env_id
 
 
 RECIPES = {
@@ -81,6 +90,7 @@ RECIPES = {
         Config(
             device="cpu",
             steps=25_000_000,
+            curriculum_share=0.1,
             rewards={"linear_tracking": 5.0, "action_rate": -0.03, "foot_clearance": -0.5},
             tied=True,
             actor=(256, 128),
@@ -95,7 +105,7 @@ RECIPES = {
             kl=0.02,
             gamma=0.98,
             lam=0.92,
-            entropy=0.002,
+            entropy=0.005,
         ),
     ),
 }

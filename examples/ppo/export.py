@@ -44,7 +44,14 @@ def export_policy(path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progr
     assert program is not None
     model = program.model_proto
     graph = model.graph
-    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    for part in (
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
         del part.metadata_props[:]  # Stack traces, with the paths of this machine.
     training = {
         "trainer": "examples/ppo",
@@ -70,7 +77,9 @@ def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config
             f"--activation {shape[1]} --action-scale {shape[2]}."
         )
     if config.tied_weights and not (theirs["symmetry"] and theirs["tied"]):
-        raise ValueError(f"The weights of {source} are not tied, so pass --no-tied to fine-tune it.")
+        raise ValueError(
+            f"The weights of {source} are not tied, so pass --no-tied to fine-tune it."
+        )
     state = {
         tensor.name.removeprefix("actor."): torch.tensor(onnx.numpy_helper.to_array(tensor))
         for tensor in onnx.load(policy.path).graph.initializer

@@ -3,24 +3,24 @@
 import os
 import time
 from collections import defaultdict
+from contextlib import nullcontext
 from typing import Any
 
 import torch
 from rsl_rl.algorithms import PPO
-from torch.utils.tensorboard import SummaryWriter
 
 from examples.ppo import checkpoint
 from examples.ppo.algorithm import make_algorithm
+from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
 from examples.ppo.export import export_policy, import_policy
+from examples.ppo.log import Log
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.core.random import first_seed
 from locomanip.envs import task_of
 
-PRINT_SECONDS = 10.0
 
-
-def train(config: Config) -> checkpoint.Progress:
+def train(config: Config) -> Progress:
     """Train until `config.steps`, from the run's checkpoint if it has one."""
     rank, processes, device = _join_processes(config.device)
     if config.threads:
@@ -29,10 +29,10 @@ def train(config: Config) -> checkpoint.Progress:
     env = make_env(config, device)
     ranks = {"global_rank": rank, "world_size": processes} if processes > 1 else None
     algorithm = make_algorithm(config, env, ranks)
-    path = config.folder / "checkpoint.pt"
-    progress = checkpoint.resume(path, algorithm, config)
+    progress = checkpoint.resume(algorithm, config)
     if config.init and not progress.iteration:
-        progress.parent = import_policy(config.init, algorithm.actor, env, config)
+        parent = import_policy(config.init, algorithm.actor, env, config)
+        progress.parent, progress.curriculum = parent, parent["curriculum"]
 
     # Each process, and each resumption, meets worlds of its own.
     seed = first_seed("train", [config.seed, rank, progress.iteration])
@@ -41,38 +41,18 @@ def train(config: Config) -> checkpoint.Progress:
     env.reset(seed)
     env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
 
-    def save() -> None:
-        if rank == 0:
-            checkpoint.save(path, algorithm, progress)
-            export_policy(config.folder / "policy.onnx", algorithm.actor, env, progress)
-
-    writer = SummaryWriter(config.folder, purge_step=progress.steps + 1) if rank == 0 else None
-    saved_at, printed_at = progress.seconds, -PRINT_SECONDS
-    while progress.steps < config.steps:
-        start = time.perf_counter()
-        _follow_curriculum(config, progress, env)
-        scalars = _collect(algorithm, env, config.horizon)
-        warming_up = bool(config.init) and progress.iteration < config.critic_warmup
-        scalars |= _update(algorithm, critic_only=warming_up)
-
-        steps, seconds = processes * env.num_envs * config.horizon, time.perf_counter() - start
-        progress.iteration += 1
-        progress.steps += steps
-        progress.seconds += seconds
-        scalars |= {"run/steps_per_second": steps / seconds, "run/curriculum": progress.curriculum}
-        if writer:
-            for name, value in scalars.items():
-                writer.add_scalar(name, value, progress.steps)
-            if progress.seconds - printed_at >= PRINT_SECONDS:
-                printed_at = progress.seconds
-                print(_summary(config, progress, scalars), flush=True)
-        if progress.seconds - saved_at >= config.save_seconds:
-            saved_at = progress.seconds
-            save()
-
-    save()
-    if writer:
-        writer.close()
+    leads = rank == 0
+    with Log(config, progress) if leads else nullcontext() as log:
+        saved_at = progress.seconds
+        while progress.steps < config.steps:
+            scalars = _iterate(config, progress, algorithm, env, processes)
+            if log:
+                log.write(scalars)
+            if leads and progress.seconds - saved_at >= config.save_seconds:
+                saved_at = progress.seconds
+                _save(config, progress, algorithm, env)
+    if leads:
+        _save(config, progress, algorithm, env)
         print(f"Trained for {progress.steps:,} steps: {config.folder / 'policy.onnx'}")
     if processes > 1:
         torch.distributed.destroy_process_group()
@@ -82,8 +62,9 @@ def train(config: Config) -> checkpoint.Progress:
 
 def make_env(config: Config, device: str) -> RslRlVecEnv:
     """The task as this run trains on it."""
+    own = task_of(config.env_id).rewards
     rewards: dict[str, Any] = dict(config.rewards)
-    if not config.foot_slip and "foot_slip" in task_of(config.env_id).rewards:
+    if "foot_slip" in own and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
     return RslRlVecEnv(
         config.env_id,
@@ -107,7 +88,34 @@ def _join_processes(device: str) -> tuple[int, int, str]:
     return torch.distributed.get_rank(), processes, device
 
 
-def _follow_curriculum(config: Config, progress: checkpoint.Progress, env: RslRlVecEnv) -> None:
+def _iterate(
+    config: Config, progress: Progress, algorithm: PPO, env: RslRlVecEnv, processes: int
+) -> dict[str, float]:
+    """Collect one batch and learn from it. Returns what is worth plotting."""
+    start = time.perf_counter()
+    _follow_curriculum(config, progress, env)
+    remaining = 1 + (config.anneal - 1) * progress.steps / config.steps
+    algorithm.desired_kl, algorithm.entropy_coef = config.kl * remaining, config.entropy * remaining
+    scalars = _collect(algorithm, env, config.horizon)
+    warming_up = bool(config.init) and progress.iteration < config.critic_warmup
+    scalars |= _update(algorithm, critic_only=warming_up)
+
+    steps, seconds = processes * env.num_envs * config.horizon, time.perf_counter() - start
+    progress.iteration += 1
+    progress.steps += steps
+    progress.seconds += seconds
+    return scalars | {
+        "run/steps_per_second": steps / seconds,
+        "run/curriculum": progress.curriculum,
+    }
+
+
+def _save(config: Config, progress: Progress, algorithm: PPO, env: RslRlVecEnv) -> None:
+    checkpoint.save(config.folder, algorithm, progress)
+    export_policy(config.folder / "policy.onnx", algorithm.actor, env, progress)
+
+
+def _follow_curriculum(config: Config, progress: Progress, env: RslRlVecEnv) -> None:
     """Once at full difficulty a run stays there, even if it is resumed with more steps to go."""
     if not config.curriculum or progress.steps >= config.curriculum_share * config.steps:
         progress.curriculum = 1.0
@@ -137,14 +145,3 @@ def _update(algorithm: PPO, *, critic_only: bool) -> dict[str, float]:
         "run/learning_rate": stats["Optimizer/learning_rate"],
         "run/std": stats["Model/mean_policy_std"],
     }
-
-
-def _summary(config: Config, progress: checkpoint.Progress, scalars: dict[str, float]) -> str:
-    rate = scalars["run/steps_per_second"]
-    minutes = max(config.steps - progress.steps, 0) / rate / 60
-    failures = sum(value for name, value in scalars.items() if name.startswith("termination/"))
-    return (
-        f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
-        f"reward {scalars['run/reward']:5.2f}/s  failures {failures:.3f}/s  "
-        f"std {scalars['run/std']:.3f}  curriculum {progress.curriculum:g}"
-    )

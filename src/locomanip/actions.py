@@ -16,7 +16,7 @@ class JointTargets:
     """
 
     scale: Mapping[str, float]
-    """The joints to drive, in the action's order, and the radians that an action of 1 stands for."""
+    """The joints to drive, in the action's order, and the radians that an action of 1 means."""
     name: str = "joint_targets"
 
     def __call__(self, state: State) -> None:

@@ -112,14 +112,18 @@ def test_poses_are_those_of_the_observed_joint_state(env_id):
     data = mujoco.MjData(env.model)
     data.qpos = observation[layout["qpos"]]
     mujoco.mj_kinematics(env.model, data)
-    np.testing.assert_allclose(observation[layout["tip"]], data.xpos[env.model.nbody // 2], atol=1e-6)
+    np.testing.assert_allclose(
+        observation[layout["tip"]], data.xpos[env.model.nbody // 2], atol=1e-6
+    )
 
 
 def test_no_observation_is_constant(env_id):
     envs = started(env_id, 48, privileged=True, noise=0.0)
     held = np.repeat(actions(envs, 25, size=0.6), 8, axis=0)
     seen = np.concatenate([step[0]["critic"] for step in play(envs, held)])
-    constant = [name for name, span in envs.layout["critic"].items() if not seen[:, span].std(0).all()]
+    constant = [
+        name for name, span in envs.layout["critic"].items() if not seen[:, span].std(0).all()
+    ]
     assert not constant
 
 

@@ -69,7 +69,9 @@ def test_randomisation_does_not_drift(env_id, num_envs):
         for draw in draws:
             low, high = np.min(draw.low), np.max(draw.high)
             with np.errstate(all="ignore"):
-                drawn = {"add": values - base, "scale": values / base, "set": values}[draw.operation]
+                drawn = {"add": values - base, "scale": values / base, "set": values}[
+                    draw.operation
+                ]
             allowed |= (low <= drawn) & (drawn <= high)
         assert allowed.all(), name
 
@@ -145,7 +147,7 @@ def test_copies_and_snapshots_continue_exactly(env_id, num_envs, device):
 
     def future(env):
         steps = [step[:4] for step in play(env, actions(env, 5, seed=1))] + [env.reset()[:1]]
-        return [[np.array(value) for value in step] for step in steps]
+        return [[np.asarray(value) for value in step] for step in steps]
 
     wanted = future(env)
     env.set_curriculum(1.0)

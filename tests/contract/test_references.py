@@ -52,7 +52,10 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
     model.actuator_gainprm[actuators, 0] = act["kp"]
     model.actuator_biasprm[actuators, 1:3] = -np.transpose([act["kp"], act["kd"]])
     model.actuator_forcerange[actuators] = np.outer(act["torque_limit"], [-1, 1])
-    pose, action = dict(zip(meta["joints"], meta["default_pose"], strict=True)), np.zeros(len(actuators))
+    pose, action = (
+        dict(zip(meta["joints"], meta["default_pose"], strict=True)),
+        np.zeros(len(actuators)),
+    )
 
     for _ in range(25):
         rotation = np.empty(9)

@@ -35,9 +35,10 @@ class RslRlVecEnv(VecEnv):
         action_scale: float = 1.0,
         **kwargs: Any,
     ) -> None:
-        self.env: Any = gym.make_vec(
+        env: Any = gym.make_vec(
             env_id, num_envs, privileged=True, autoreset_mode=AutoresetMode.DISABLED, **kwargs
         )
+        self.env = env
         self.action_scale = action_scale
         self.num_envs = num_envs
         self.num_actions = self.env.single_action_space.shape[0]

@@ -1,7 +1,8 @@
 """The `locomanip` command."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import tyro
 
@@ -10,7 +11,7 @@ from locomanip.cli.play import play
 from locomanip.cli.score import score
 from locomanip.cli.tasks import export, info, list_tasks
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_tasks,
     "info": info,
     "play": play,
@@ -21,8 +22,8 @@ COMMANDS = {
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    """Run one subcommand. Bad input ends in one line on stderr and exit status 1."""
-    try:
+    """Run one subcommand."""
+    with reporting_errors("locomanip"):
         tyro.extras.subcommand_cli_from_dict(
             COMMANDS,
             prog="locomanip",
@@ -30,5 +31,14 @@ def main(args: Sequence[str] | None = None) -> None:
             args=args,
             config=(tyro.conf.FlagCreatePairsOff,),
         )
+
+
+@contextmanager
+def reporting_errors(program: str) -> Iterator[None]:
+    """End on bad input with one message and exit status 1. `python -X dev` keeps the traceback."""
+    try:
+        yield
     except (ValueError, OSError, ImportError, RuntimeError) as error:
-        sys.exit(f"locomanip: {error}")
+        if sys.flags.dev_mode:
+            raise
+        sys.exit(f"{program}: {error}")

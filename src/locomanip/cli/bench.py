@@ -49,7 +49,9 @@ def bench(
         json: Print JSON instead of a table.
     """
     spec, agent = spec_of(env_id), Agent(named_policy(policy)) if policy else None
-    batch = gym.make_vec(spec, num_envs, device=device, num_threads=num_threads, privileged=privileged)
+    batch = gym.make_vec(
+        spec, num_envs, device=device, num_threads=num_threads, privileged=privileged
+    )
     rows = [
         {"interface": "gym.make_vec", "device": device} | compare(batch, agent, seconds),
         {"interface": "gym.make", "device": "cpu"}
@@ -57,7 +59,9 @@ def bench(
     ]
     startup = startup_seconds(env_id)
     if json:
-        print(jsonlib.dumps({"env_id": spec.id, "rates": rows, "startup_seconds": startup}, indent=2))
+        print(
+            jsonlib.dumps({"env_id": spec.id, "rates": rows, "startup_seconds": startup}, indent=2)
+        )
     else:
         print(f"{markdown_table(rows, digits=2)}\n\nImport and gym.make: {startup:.2f} s")
 

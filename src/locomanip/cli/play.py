@@ -50,7 +50,7 @@ def play(
     with gym.make(spec, command=command, render_mode="rgb_array" if video else "human") as env:
         fps, steps = env.metadata["render_fps"], _steps(env, agent, seed)
         if video is None:
-            for _ in islice(steps, seconds and round(seconds * fps)):
+            for _ in islice(steps, round(seconds * fps) if seconds else None):
                 if not env.get_wrapper_attr("view").is_open:
                     break
             return

@@ -83,7 +83,9 @@ def term_tables(env_id: str) -> dict[str, str]:
             {"name": name, "weight": f"{weight:g}", "formula": _summary(term)}
             for name, (term, weight) in task.rewards.items()
         ],
-        "Terminations": [{"name": n, "term": f"`{_call(t)}`"} for n, t in task.terminations.items()],
+        "Terminations": [
+            {"name": n, "term": f"`{_call(t)}`"} for n, t in task.terminations.items()
+        ],
         "Events": [{"name": n, "term": f"`{_call(t)}`"} for n, t in task.events.items()],
     }
     return {title: markdown_table(rows) for title, rows in sections.items() if rows}

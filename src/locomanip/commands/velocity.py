@@ -68,6 +68,7 @@ class VelocityCommand:
                 geom, arrow = scene.geoms[scene.ngeom], mujoco.mjtGeom.mjGEOM_ARROW
                 mujoco.mjv_initGeom(geom, arrow, np.zeros(3), start, np.zeros(9), np.array(colour))
                 mujoco.mjv_connector(geom, arrow, 0.016, start, start + vector)
+                geom.category = mujoco.mjtCatBit.mjCAT_DECOR  # It casts no shadow.
                 scene.ngeom += 1
 
     def _draw(self, state: State) -> Array:

@@ -81,10 +81,18 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         task = loop.task
         info = {
             "reward_terms": dict(zip(task.rewards, loop.reward_terms[0].tolist(), strict=True)),
-            "terminations": dict(zip(task.terminations, loop.terminations[0].tolist(), strict=True)),
+            "terminations": dict(
+                zip(task.terminations, loop.terminations[0].tolist(), strict=True)
+            ),
             "diverged": loop.physics.diverged.item(),
         }
-        return self._observation(_row), loop.reward.item(), loop.state.terminated.item(), False, info
+        return (
+            self._observation(_row),
+            loop.reward.item(),
+            loop.state.terminated.item(),
+            False,
+            info,
+        )
 
     def render(self) -> Any:
         return self.view.draw(0) if self.render_mode else None

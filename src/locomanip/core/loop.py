@@ -96,7 +96,9 @@ class Loop:
         self.terminations = physics.zeros(len(task.terminations), dtype=xp.bool)
         self.diverged_count = physics.zeros(dtype=xp.int64)
         self._weights = physics.asarray([reward.weight for reward in task.rewards.values()])
-        self._reward_layout: dict[str, Any] = {f"reward {n!r}": i for i, n in enumerate(task.rewards)}
+        self._reward_layout: dict[str, Any] = {
+            f"reward {n!r}": i for i, n in enumerate(task.rewards)
+        }
         self._action = physics.zeros(state.action.shape[1])
         self._mask, self._void, self._unscored = (physics.zeros(dtype=xp.bool) for _ in range(3))
 

@@ -28,7 +28,9 @@ def store(state: State, name: str, term: Term, out: Array) -> Op:
         state.enter(name)
         value = term(state)
         if getattr(value, "shape", None) != shape:
-            raise ValueError(f"{name} must return an array of shape {shape}, not {describe(value)}.")
+            raise ValueError(
+                f"{name} must return an array of shape {shape}, not {describe(value)}."
+            )
         out[...] = value
 
     return Op(name, run, getattr(term, "eager", False))

@@ -95,7 +95,9 @@ def _merge(
 
 
 def _fits(entry: Any, term: object, numbers: list[object]) -> bool:
-    return callable(term) and 0 < len(numbers) < len(entry._fields) and all(map(_is_number, numbers))
+    return (
+        callable(term) and 0 < len(numbers) < len(entry._fields) and all(map(_is_number, numbers))
+    )
 
 
 def _is_number(value: object) -> bool:

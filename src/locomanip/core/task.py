@@ -44,7 +44,9 @@ class Observation(NamedTuple):
 class Action(Protocol):
     """Turns `state.action`, which lies in [-1, 1], into MuJoCo's controls."""
 
-    name: str
+    @property
+    def name(self) -> str:
+        """What `layout["action"]` calls these values."""
 
     def slots(self, state: State) -> Slots:
         """The name of each action value, and how it mirrors."""

@@ -137,7 +137,9 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         loop, copy = self.loop, self.loop.physics.copy
         info = {
             "reward_terms": dict(zip(loop.task.rewards, copy(loop.reward_terms).T, strict=True)),
-            "terminations": dict(zip(loop.task.terminations, copy(loop.terminations).T, strict=True)),
+            "terminations": dict(
+                zip(loop.task.terminations, copy(loop.terminations).T, strict=True)
+            ),
             "diverged": copy(loop.physics.diverged),
         }
         return info | {f"_{key}": loop.physics.xp.ones_like(self._ended) for key in info}

@@ -38,7 +38,11 @@ class View:
         state = self._state
         for name, command in state.task.commands.items():
             if draw := getattr(command, "draw", None):
-                draw(scene, data.body(state.task.root), state.physics.numpy(state.commands[name][world]))
+                draw(
+                    scene,
+                    data.body(state.task.root),
+                    state.physics.numpy(state.commands[name][world]),
+                )
 
 
 class Camera(View):
@@ -67,7 +71,9 @@ class Camera(View):
         model, data = self._state.physics.host(world)
         self._aim(self.camera, data)
         everything = mujoco.mjtCatBit.mjCAT_ALL
-        mujoco.mjv_updateScene(model, data, self._option, None, self.camera, everything, self._scene)
+        mujoco.mjv_updateScene(
+            model, data, self._option, None, self.camera, everything, self._scene
+        )
         self._draw_commands(self._scene, data, world)
         self._gl.make_current()
         frame = np.empty((self._viewport.height, self._viewport.width, 3), np.uint8)

@@ -22,7 +22,9 @@ def command_grid(trial: Trial, episodes: int = 4 * len(SPEEDS) ** 2) -> dict[str
     means = fixed_commands(trial, commands, episodes, {"error": squared_error})
     error, survived = np.sqrt(means["error"][..., :2].sum(-1)), means["survived"][..., 0]
     columns = np.column_stack((commands, error.mean(0), survived.mean(0)))
-    rows = [dict(zip(("vx", "vy", "rmse", "survival"), row, strict=True)) for row in columns.tolist()]
+    rows = [
+        dict(zip(("vx", "vy", "rmse", "survival"), row, strict=True)) for row in columns.tolist()
+    ]
     table = [
         {"vx \\ vy": f"{vx:+.2f}"} | {f"{vy:+.2f}": e for vy, e in zip(SPEEDS, row, strict=True)}
         for vx, row in zip(SPEEDS, _heat(rows).tolist(), strict=True)

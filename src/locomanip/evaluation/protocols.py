@@ -65,12 +65,16 @@ def evaluate(
             f"env_kwargs {refused} would change the protocol, so that the score could not be "
             f"compared. Allowed: {', '.join(HARMLESS_KWARGS)}."
         )
-    if episodes is not None and not (isinstance(episodes, Integral) and 0 < episodes <= MAX_EPISODES):
+    if episodes is not None and not (
+        isinstance(episodes, Integral) and 0 < episodes <= MAX_EPISODES
+    ):
         raise ValueError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes!r}.")
     if not (isinstance(seed, Integral) and seed >= 0):
         raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}.")
 
-    trial = Trial(env_id, Agent(env_id if policy is None else policy, batched=batched), seed, env_kwargs)
+    trial = Trial(
+        env_id, Agent(env_id if policy is None else policy, batched=batched), seed, env_kwargs
+    )
     fields = protocols[protocol](trial, *([] if episodes is None else [episodes]))
     reference = published(env_id, protocol).get("metrics", {})
     return Report(env_id=env_id, protocol=protocol, seed=seed, reference=reference, **fields)

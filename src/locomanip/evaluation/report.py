@@ -66,8 +66,8 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data for JSON, with None for what is undefined."""
-        names = "env_id", "protocol", "episodes", "seed", "metrics", "intervals"
-        names += "reference", "paper", "rows"
+        names = ["env_id", "protocol", "episodes", "seed", "metrics", "intervals"]
+        names += ["reference", "paper", "rows"]
         return {"version": 1} | {name: _plain(getattr(self, name)) for name in names}
 
     def plot(self, path: str | PathLike[str]) -> None:
@@ -89,7 +89,9 @@ class Report:
             }
             for name, (value, low, high) in self.estimates.items()
         ]
-        title = f"{self.env_id}, {self.protocol} protocol: {self.episodes} episodes, seed {self.seed}"
+        title = (
+            f"{self.env_id}, {self.protocol} protocol: {self.episodes} episodes, seed {self.seed}"
+        )
         return "\n\n".join(filter(None, (title, markdown_table(rows), self.details)))
 
 

@@ -136,7 +136,9 @@ class WarpBatch(Physics):
                         f"{stretch[0].name} cannot be captured in a CUDA graph, because it "
                         f"{obstacle}. It runs eagerly, which is slower."
                     )
-                runs.append(graphs.capture(run, self._stream) if self._stream and not obstacle else run)
+                runs.append(
+                    graphs.capture(run, self._stream) if self._stream and not obstacle else run
+                )
 
         def run_all() -> None:
             with self._scope():

@@ -51,7 +51,9 @@ class Policy:
         if isinstance(observation, dict):
             observation = observation["actor"]
         rows = np.asarray(observation, np.float32)
-        if rows.ndim not in (1, 2) or (isinstance(self._size, int) and rows.shape[-1] != self._size):
+        if rows.ndim not in (1, 2) or (
+            isinstance(self._size, int) and rows.shape[-1] != self._size
+        ):
             raise ValueError(
                 f"{self.path.name} takes observations of shape ({self._size},) or "
                 f"(batch, {self._size}), not {rows.shape}."
@@ -71,7 +73,9 @@ class Policy:
             return
         own, wanted = self.metadata, describe(env)
         if own["env_id"] != wanted["env_id"]:
-            raise ValueError(f"{self.path} is a policy for {own['env_id']}, not {wanted['env_id']}.")
+            raise ValueError(
+                f"{self.path} is a policy for {own['env_id']}, not {wanted['env_id']}."
+            )
         if own["observation"] != wanted["observation"]:
             raise ValueError(
                 f"{self.path} observes {_layout(own)}, but the env gives {_layout(wanted)}. "

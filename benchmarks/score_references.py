@@ -1,0 +1,33 @@
+"""Score a shipped policy by every protocol, and store the reports beside it.
+
+Usage: `python benchmarks/score_references.py G1Seated-v0`. `evaluate` prints these figures in its
+`reference` column.
+"""
+
+import json
+
+import tyro
+
+import locomanip
+from locomanip.evaluation.protocols import protocols_of
+from locomanip.files import replacing
+from locomanip.policies import reference_path
+
+
+def main(env_id: str, /, plot: str | None = None) -> None:
+    """Run each protocol at its full size with seed 0. `plot` is a file for the heat map."""
+    reports = {}
+    for protocol in protocols_of(locomanip.task_of(env_id)):
+        report = locomanip.evaluate(env_id, protocol=protocol)
+        print(report, end="\n\n", flush=True)
+        if plot and report.draw:
+            report.plot(plot)
+        reports[protocol] = {k: v for k, v in report.as_dict().items() if k != "reference"}
+    checksum = locomanip.load_policy(env_id).metadata["sha256"]
+    scores = {"version": 1, "sha256": checksum, "protocols": reports}
+    with replacing(reference_path(env_id).with_suffix(".json")) as file:
+        file.write(json.dumps(scores, indent=1).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    tyro.cli(main)

@@ -1,0 +1,43 @@
+"""Progress in the terminal, and every scalar in TensorBoard."""
+
+from typing import Self
+
+from torch.utils.tensorboard import SummaryWriter
+
+from examples.ppo.checkpoint import Progress
+from examples.ppo.config import Config
+
+PRINT_SECONDS = 10.0
+
+
+class Log:
+    """A resumed run drops from the curves what was logged after its checkpoint."""
+
+    def __init__(self, config: Config, progress: Progress) -> None:
+        self._config, self._progress = config, progress
+        self._writer = SummaryWriter(config.folder, purge_step=progress.steps + 1)
+        self._printed_at = -PRINT_SECONDS
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._writer.close()
+
+    def write(self, scalars: dict[str, float]) -> None:
+        """Record one iteration."""
+        progress = self._progress
+        for name, value in scalars.items():
+            self._writer.add_scalar(name, value, progress.steps)
+        if progress.seconds - self._printed_at < PRINT_SECONDS:
+            return
+        self._printed_at = progress.seconds
+        rate = scalars["run/steps_per_second"]
+        minutes = max(self._config.steps - progress.steps, 0) / rate / 60
+        failures = sum(value for name, value in scalars.items() if name.startswith("termination/"))
+        print(
+            f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
+            f"reward {scalars['run/reward']:5.2f}/s  failures {failures:.3f}/s  "
+            f"std {scalars['run/std']:.3f}  curriculum {progress.curriculum:g}",
+            flush=True,
+        )

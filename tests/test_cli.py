@@ -1,0 +1,84 @@
+"""The `locomanip` command."""
+
+import json
+import sys
+from pathlib import Path
+
+import imageio.v2 as imageio
+import mujoco
+import numpy as np
+import pytest
+from helpers import IDS, SEATED, WALK, started
+
+from locomanip.cli import main
+
+
+def test_list_and_info_describe_every_task(capsys):
+    main(["list"])
+    assert [line.split()[1] for line in capsys.readouterr().out.splitlines()[2:]] == IDS
+    main(["info", SEATED])
+    assert "175:217" in capsys.readouterr().out
+
+
+def test_eval_takes_a_callable_from_the_current_folder(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("limp.py").write_text("def act(rows):\n    return 0 * rows[:, :29]\n")
+    main(["eval", WALK, "--policy", "limp:act", "--episodes", "2", "--json"])
+    assert json.loads(capsys.readouterr().out)["metrics"]["survival"] == 0
+
+
+def test_bench_reports_both_interfaces(capsys):
+    main(["bench", WALK, "--num-envs", "4", "--seconds", "0.05", "--json"])
+    rates = json.loads(capsys.readouterr().out)["rates"]
+    assert [(row["interface"], row["worlds"]) for row in rates] == [
+        ("gym.make_vec", 4),
+        ("gym.make", 1),
+    ]
+    for row in rates:
+        ratio = row["steps_per_second"] / row["bare_steps_per_second"]
+        assert row["share_of_bare"] == pytest.approx(ratio, rel=0.02)
+
+
+def test_play_writes_a_video_that_moves():
+    main(["play", SEATED, "--video", "run.mp4", "--seconds", "0.1", "--command", "1", "0", "0"])
+    frames = imageio.mimread("run.mp4")
+    assert len(frames) == 5
+    assert np.abs(frames[0].astype(int) - frames[-1]).max() > 50
+
+
+def test_an_exported_scene_moves_as_the_env_does(env_id):
+    main(["export", env_id, "scene.xml"])
+    model, env = mujoco.MjModel.from_xml_path("scene.xml"), started(env_id, randomize=False)
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
+    for _ in range(10):
+        env.step(np.zeros(env.action_space.shape))
+        mujoco.mj_step(model, data, env.loop.task.substeps)
+    np.testing.assert_allclose(data.qpos, env.data.qpos, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["info", "Nope-v0"], "Valid ids"),
+        (["eval", WALK, "--policy", "mine.xml"], "mine.xml is damaged"),
+        (["eval", WALK, "--policy", "json:nothing"], "no attribute 'nothing'"),
+        (["eval", SEATED, "--plot", "map.png"], "needs --protocol grid"),
+        (["export", SEATED, "mine.xml"], "mine.xml exists. Pass --force"),
+        (["play", SEATED, "--video", "run.txt"], "must end in one of"),
+        (["play", SEATED, "--command", "1"], "3 finite numbers"),
+    ],
+)
+def test_bad_input_ends_in_one_message(args, message):
+    Path("mine.xml").write_text("mine")
+    with pytest.raises(SystemExit, match=f"locomanip: .*{message}"):
+        main(args)
+    assert Path("mine.xml").read_text() == "mine"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can lack a display.")
+def test_play_with_no_display_points_to_video(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(SystemExit, match=r"no display.*--video"):
+        main(["play", SEATED])
