@@ -69,9 +69,12 @@ def test_floor_forces_carry_the_weight_of_robot_and_chair(device):
 def test_a_standing_robots_foot_forces_sum_to_its_weight():
     env = started(WALK, randomize=False)
     env.model.actuator_gainprm[:, 0] *= 10  # Stiff enough to stand with no policy.
-    env.model.actuator_biasprm[:, 1:3] *= 10, 3
-    play(env, np.zeros((300, 29)))
-    assert g1_velocity.FEET.force(env.loop.state).sum(1)[0] == pytest.approx([0, 0, 327.1], abs=4)
+    env.model.actuator_biasprm[:, 1:3] *= 10
+    lean_back, forces = 0.03 * np.array(["ankle_pitch" in joint for joint in g1.JOINTS]), []
+    for _ in range(300):
+        env.step(lean_back)
+        forces.append(g1_velocity.FEET.force(env.loop.state, substeps=True)[0].sum(1))
+    assert np.mean(forces[50:], (0, 1)) == pytest.approx([0, 0, 33.341 * 9.81], abs=2)
 
 
 @pytest.mark.parametrize("seed", range(3))

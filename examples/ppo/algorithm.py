@@ -18,6 +18,8 @@ from locomanip.core.names import by_pattern
 
 GROUPS = {"actor": ["actor"], "critic": ["critic"]}
 """The actor never sees the critic's privileged observations."""
+COMMAND_JUMP = 0.1
+"""A command that moves by more than this in one step was redrawn, not steered."""
 
 
 class Critic(MLPModel):
@@ -31,6 +33,8 @@ class ReferencePPO(PPO):
     """Values a time-out by the episode's final observation, and can keep its weights tied."""
 
     ties: Sequence[TiedWeights] = ()
+    command: slice | None = None
+    """Where the critic sees the command, if a new command is to count as a time-out."""
 
     def tie(self, ties: Sequence[TiedWeights]) -> None:
         """Keep these networks symmetric through every update."""
@@ -48,8 +52,14 @@ class ReferencePPO(PPO):
     def process_env_step(
         self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
     ) -> dict[str, torch.Tensor]:
-        future = self.gamma * self.critic(extras["final_obs"])[:, 0] * extras["time_outs"]
-        return super().process_env_step(obs, rewards + future, dones, {})
+        final, cut = extras["final_obs"]["critic"], extras["time_outs"]
+        if self.command is not None:
+            old = self.transition.observations["critic"][:, self.command]
+            redrawn = (final[:, self.command] - old).abs().amax(-1) > COMMAND_JUMP
+            final, cut = final.clone(), cut | (redrawn & ~dones)
+            final[:, self.command] = old
+        future = self.gamma * self.critic({"critic": final})[:, 0] * cut
+        return super().process_env_step(obs, rewards + future, dones | cut, {})
 
 
 class OnePassSymmetry(Symmetry):
@@ -92,6 +102,8 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         device=device,
         multi_gpu_cfg=ranks,
     )
+    if config.cut_at_commands:
+        algorithm.command = env.env.layout["critic"].get("command")
     if config.symmetry and not config.tied:
         algorithm.symmetry = OnePassSymmetry(
             env,

@@ -36,6 +36,8 @@ class Config:
     curriculum_share: float = 0.2
     rewards: dict[str, float] = field(default_factory=dict)
     """Reward weights to train with in place of the task's, as NAME WEIGHT pairs."""
+    failure_cost: float = 0.0
+    """Taken from the reward, in training only, when an episode fails."""
 
     actor: tuple[int, ...] = (512, 256, 128)
     critic: tuple[int, ...] = (512, 256, 128)
@@ -59,6 +61,8 @@ class Config:
     kl: float = 0.01
     gamma: float = 0.99
     lam: float = 0.95
+    cut_at_commands: bool = False
+    """Treat a new command like a time-out, so that the luck of its draw stays out of advantages."""
     clip: float = 0.2
     entropy: float = 0.01
     anneal: float = 1.0
@@ -91,6 +95,7 @@ RECIPES = {
             device="cpu",
             steps=25_000_000,
             curriculum_share=0.1,
+            failure_cost=5.0,
             rewards={"linear_tracking": 5.0, "action_rate": -0.03, "foot_clearance": -0.5},
             tied=True,
             actor=(256, 128),
@@ -98,14 +103,15 @@ RECIPES = {
             activation="swish",
             std=0.6,
             std_by_joint={"waist|shoulder|elbow": 0.3, "wrist": 0.2},
-            worlds=256,
+            worlds=512,
             horizon=32,
-            epochs=4,
+            epochs=5,
             optimizer="soap",
             kl=0.02,
             gamma=0.98,
             lam=0.92,
-            entropy=0.005,
+            cut_at_commands=True,
+            entropy=0.003,
         ),
     ),
 }

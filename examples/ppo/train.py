@@ -18,6 +18,7 @@ from examples.ppo.log import Log
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.core.random import first_seed
 from locomanip.envs import task_of
+from locomanip.rewards import failure
 
 
 def train(config: Config) -> Progress:
@@ -66,6 +67,8 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     rewards: dict[str, Any] = dict(config.rewards)
     if "foot_slip" in own and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
+    if config.failure_cost:
+        rewards["failure"] = failure, -config.failure_cost
     return RslRlVecEnv(
         config.env_id,
         config.worlds,

@@ -1,5 +1,6 @@
 """`locomanip list`, `info` and `export`: what the tasks are made of."""
 
+import dataclasses
 import inspect
 from pathlib import Path
 from typing import Any
@@ -103,4 +104,9 @@ def _summary(term: Any) -> str:
 
 
 def _call(term: Any) -> str:
-    return getattr(term, "__name__", None) or repr(term)
+    """The term as one would write it, without the arguments left at their defaults."""
+    if not dataclasses.is_dataclass(term):
+        return getattr(term, "__name__", None) or repr(term)
+    values = [(field, getattr(term, field.name)) for field in dataclasses.fields(term)]
+    given = (f"{field.name}={_call(value)}" for field, value in values if value != field.default)
+    return f"{type(term).__name__}({', '.join(given)})"

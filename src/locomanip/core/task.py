@@ -20,8 +20,9 @@ Term: TypeAlias = Callable[["State"], Array]
 Event: TypeAlias = Callable[["State", Array], None]
 """Changes the worlds that a mask selects. Its optional attribute `when` is one of:
 
-- `"reset"`, the default: sets the start of an episode.
-- `"model"`: draws `state.field(...)` anew at a reset, starting from the nominal values.
+- `"reset"`, the default: sets the start of an episode. Sensors are not yet up to date.
+- `"model"`: draws `state.field(...)` anew at a reset, starting from the nominal values. It always
+  runs on NumPy, and may change nothing but fields.
 - `"step"`: runs before the physics of every step, with all worlds selected.
 """
 

@@ -100,6 +100,7 @@ class Window(View):
 
         model, data = state.physics.host(0)
         self._viewer = viewer.launch_passive(model, data, show_left_ui=False, show_right_ui=False)
+        mujoco.mjv_defaultFreeCamera(model, self._viewer.cam)
         self._due = time.perf_counter()
 
     @property

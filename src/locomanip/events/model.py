@@ -3,6 +3,8 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+import numpy as np
+
 from locomanip.core import Array, State
 from locomanip.core.names import find
 
@@ -13,7 +15,7 @@ _OPERATIONS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Randomize:
     """Draw part of a model field uniformly at each reset.
 
@@ -45,10 +47,10 @@ class Randomize:
         owners, axes = state.constant(self, lambda: self._look_up(state, field.shape[2]))
         draws = state.uniform(0.0, 1.0, (max(owners.values()) + 1) * len(axes))
         draws = draws.reshape(state.num_worlds, -1, len(axes))[:, list(owners.values())]
-        low, high = state.array((self.low,)), state.array((self.high,))
+        low, high = np.asarray(self.low), np.asarray(self.high)
         index = slice(None), [[row] for row in owners], axes
         new = _OPERATIONS[self.operation](field[index], low + (high - low) * draws)
-        field[index] = state.xp.where(mask[:, None, None], new, field[index])
+        field[index] = np.where(mask[:, None, None], new, field[index])
 
     def _look_up(self, state: State, width: int) -> tuple[dict[int, int], list[int]]:
         """The rows to change, each with the number of its draw. A joint's dofs share one."""

@@ -54,7 +54,7 @@ class WarpBatch(Physics):
         super().__init__(model, num_worlds, substeps)
         self._room = f"max_contacts={max_contacts}, max_constraints={max_constraints}"
         self._stream = torch.cuda.Stream(self.device) if self.device.type == "cuda" else None
-        self._warp_stream = self._stream and wp.stream_from_torch(self._stream)
+        self._warp_stream = None if self._stream is None else wp.stream_from_torch(self._stream)
         with self._scope():
             self.m = mjw.put_model(model)
             self.m.opt.warn_overflow = 0
@@ -131,13 +131,14 @@ class WarpBatch(Physics):
         with self._scope():
             for stretch, obstacle in graphs.split(ops, self.device):
                 run = super().fuse(stretch)
+                captured = self._stream is not None and not obstacle
                 if obstacle:
                     self._warn_once(
                         f"{stretch[0].name} cannot be captured in a CUDA graph, because it "
                         f"{obstacle}. It runs eagerly, which is slower."
                     )
                 runs.append(
-                    graphs.capture(run, self._stream) if self._stream and not obstacle else run
+                    graphs.capture(run, self._stream) if captured else run
                 )
 
         def run_all() -> None:

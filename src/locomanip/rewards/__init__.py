@@ -8,6 +8,7 @@ from locomanip.rewards.body import (
     Upright,
     alive,
     angular_momentum,
+    failure,
 )
 from locomanip.rewards.feet import FootClearance, FootSlip, Landing
 from locomanip.rewards.joints import (
@@ -38,5 +39,6 @@ __all__ = [
     "YawTracking",
     "alive",
     "angular_momentum",
+    "failure",
     "joint_acceleration",
 ]

@@ -13,6 +13,11 @@ def alive(state: State) -> Array:
     return ~state.terminated
 
 
+def failure(state: State) -> Array:
+    """1 / dt on the step that fails, so that its weight is paid once, in full."""
+    return state.terminated / state.dt
+
+
 def angular_momentum(state: State) -> Array:
     """|L|² of the robot about its centre of mass, with L in kg m²/s."""
     return squared(state.read(Sensor("subtreeangmom", state.task.root, None, ("body",))))

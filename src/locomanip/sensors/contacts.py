@@ -20,6 +20,10 @@ class Contacts:
     against: str
     """A geom, or else a body with everything below it."""
 
+    def __post_init__(self) -> None:
+        parts = (self.parts,) if isinstance(self.parts, str) else tuple(self.parts)
+        object.__setattr__(self, "parts", parts)
+
     @cached_property
     def _sensor(self) -> Sensor:
         types = ("geom", "body"), ("geom", "xbody")

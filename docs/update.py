@@ -1,0 +1,48 @@
+"""Write the generated tables into the docs: `python docs/update.py`.
+
+A table follows `<!-- terms ID: TITLE -->` or `<!-- scores ID: PROTOCOL -->`, up to `<!-- end -->`.
+"""
+
+import re
+from pathlib import Path
+
+from locomanip.cli.tasks import term_tables
+from locomanip.evaluation.protocols import published
+from locomanip.tables import markdown_table
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(<!-- (terms|scores) (\S+): (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def scores(env_id: str, protocol: str) -> str:
+    """The reference policy's stored report."""
+    report = published(env_id, protocol)
+    if protocol == "gait":
+        return markdown_table(report["rows"], digits=2)
+    rows = [
+        {
+            "metric": f"`{name}`",
+            "reference": value,
+            "95% interval": "{:.3f} to {:.3f}".format(*report["intervals"][name]),
+        }
+        | ({"paper": report["paper"][name]} if report["paper"] else {})
+        for name, value in report["metrics"].items()
+    ]
+    return markdown_table(rows)
+
+
+def updated(page: Path) -> str:
+    """The page's text with each table generated anew."""
+
+    def block(match: re.Match[str]) -> str:
+        start, kind, env_id, name, end = match.groups()
+        table = term_tables(env_id)[name] if kind == "terms" else scores(env_id, name)
+        return f"{start}{table}\n{end}"
+
+    return BLOCK.sub(block, page.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(updated(page), encoding="utf-8")

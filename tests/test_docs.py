@@ -1,0 +1,44 @@
+"""The docs' code runs, their tables are current, and the layers are as they say."""
+
+import ast
+import re
+
+import gymnasium as gym
+import pytest
+
+from docs.update import PAGES, ROOT, updated
+
+LAYERS = [
+    {"physics", "extras", "files", "tables"},
+    {"core", "maths"},
+    {"robots", "sensors"},
+    {"commands"},
+    {"rewards", "observations", "events", "terminations", "actions"},
+    {"envs"},
+    {"policies"},
+    {"evaluation", "adapters"},
+    {"cli"},
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_is_current_and_its_code_runs(page):
+    text, registered, names = page.read_text(encoding="utf-8"), set(gym.registry), {}
+    assert text == updated(page), "Run `python docs/update.py`."
+    for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
+        assert (page.parent / link).exists(), link
+    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(re.sub(r"episodes=\d+", "episodes=2", code), names)
+    for env_id in set(gym.registry) - registered:
+        del gym.registry[env_id]
+
+
+def test_imports_point_one_way():
+    level = {name: height for height, names in enumerate(LAYERS) for name in names}
+    package = ROOT / "src/locomanip"
+    for path in set(package.rglob("*.py")) - set(package.glob("__*.py")):
+        own = path.relative_to(package).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("locomanip"):
+                for other in node.module.split(".")[1:2] or [alias.name for alias in node.names]:
+                    assert other == own or level[other] < level[own], f"{path} imports {other}"
