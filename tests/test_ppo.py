@@ -21,8 +21,9 @@ import locomanip
 from examples.ppo import checkpoint
 from examples.ppo.algorithm import make_algorithm
 from examples.ppo.config import RECIPES, Config
+from examples.ppo.env import make_env
 from examples.ppo.soap import Soap
-from examples.ppo.train import make_env, train
+from examples.ppo.train import train
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 
 ROOT = Path(__file__).parents[1]
@@ -205,3 +206,36 @@ def test_rsl_rls_own_runner_learns_through_the_adapter():
     runner.learn(2, init_at_random_ep_len=True)
     assert not torch.equal(runner.alg.actor.mlp[0].weight, before)
     assert env.episode_length_buf.max() > 8
+
+
+@torch.no_grad()
+def test_a_new_command_is_valued_as_if_the_old_one_went_on():
+    config = tiny(cut_at_commands=True)
+    env = make_env(config, "cpu")
+    algorithm, commands = make_algorithm(config, env, None), np.zeros((4, 3))
+    env.env.set_command(commands)
+    env.reset(0)
+    commands[1, 0] = 0.5
+    env.env.set_command(commands)
+    observation, reward, dones, extras = env.step(algorithm.act(env.get_observations()))
+    algorithm.process_env_step(observation, reward, dones, extras)
+    assert observation["critic"][1, 93] == 0.5
+    unchanged = observation.clone()
+    unchanged["critic"][1, 93] = 0
+    reward[1] += 0.99 * algorithm.critic(unchanged)[1, 0]
+    assert algorithm.storage.dones[0, :, 0].tolist() == [0, 1, 0, 0]
+    torch.testing.assert_close(algorithm.storage.rewards[0, :, 0], reward)
+
+
+def test_training_can_be_harder_than_the_task_and_leaves_the_task_alone():
+    config = tiny(failure_cost=7.0, command_seconds=(1.0, 2.0), start_spread=2.0)
+    env = make_env(config, "cpu")
+    for task, seconds, distance in (
+        (env.env.loop.task, (1.0, 2.0), 0.1),
+        (locomanip.task_of(SEATED), (3.0, 8.0), 0.05),
+    ):
+        assert task.commands["velocity"].seconds == seconds
+        assert {**task.events, **task.randomization}["chair_pose"].distance == distance
+    env.env.loop.state.qpos[0, 2:7] = 2, 0, 1, 0, 0  # Upside down.
+    paid = env.step(torch.zeros(4, 29))[3]["log"]["reward/failure"]
+    assert paid.tolist() == pytest.approx([-7, 0, 0, 0])

@@ -81,7 +81,7 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
     critic = Critic(obs, GROUPS, "critic", 1, config.critic, **shared)
 
     slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
-    std = by_pattern({"": config.std, **config.std_by_joint}, slots)
+    std = by_pattern({"": config.std, **dict(config.std_by_joint)}, slots)
     with torch.no_grad():
         actor.distribution.log_std_param.copy_(torch.tensor(list(std.values())).log())
         for parameter in actor.mlp[-1].parameters():

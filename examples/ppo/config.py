@@ -1,8 +1,10 @@
 """Every setting of a training run, and the recipes that the command line starts from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+Pairs = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +36,14 @@ class Config:
     curriculum: bool = True
     """The paper's CC: train at curriculum level 0 for the first curriculum_share of the steps."""
     curriculum_share: float = 0.2
-    rewards: dict[str, float] = field(default_factory=dict)
+    rewards: Pairs = ()
     """Reward weights to train with in place of the task's, as NAME WEIGHT pairs."""
     failure_cost: float = 0.0
     """Taken from the reward, in training only, when an episode fails."""
+    command_seconds: tuple[float, float] | None = None
+    """How long a velocity command lasts in training. Shorter ones practise more sudden changes."""
+    start_spread: float = 1.0
+    """Scales how far starts are scattered in training. Above 1, it practises more near-falls."""
 
     actor: tuple[int, ...] = (512, 256, 128)
     critic: tuple[int, ...] = (512, 256, 128)
@@ -46,7 +52,7 @@ class Config:
     """The env's action for a network output of 1. With 0.25 the network works in paper units."""
     std: float = 1.0
     """Starting exploration noise, in the network's units."""
-    std_by_joint: dict[str, float] = field(default_factory=dict)
+    std_by_joint: Pairs = ()
     """Exceptions to std, as PATTERN STD pairs."""
 
     worlds: int = 4096
@@ -96,13 +102,13 @@ RECIPES = {
             steps=25_000_000,
             curriculum_share=0.1,
             failure_cost=5.0,
-            rewards={"linear_tracking": 5.0, "action_rate": -0.03, "foot_clearance": -0.5},
+            rewards=(("linear_tracking", 5.0), ("action_rate", -0.03), ("foot_clearance", -0.5)),
             tied=True,
             actor=(256, 128),
             critic=(256, 128),
             activation="swish",
             std=0.6,
-            std_by_joint={"waist|shoulder|elbow": 0.3, "wrist": 0.2},
+            std_by_joint=(("waist|shoulder|elbow", 0.3), ("wrist", 0.2)),
             worlds=512,
             horizon=32,
             epochs=5,

@@ -4,7 +4,6 @@ import os
 import time
 from collections import defaultdict
 from contextlib import nullcontext
-from typing import Any
 
 import torch
 from rsl_rl.algorithms import PPO
@@ -13,12 +12,11 @@ from examples.ppo import checkpoint
 from examples.ppo.algorithm import make_algorithm
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
+from examples.ppo.env import make_env
 from examples.ppo.export import export_policy, import_policy
 from examples.ppo.log import Log
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.core.random import first_seed
-from locomanip.envs import task_of
-from locomanip.rewards import failure
 
 
 def train(config: Config) -> Progress:
@@ -59,24 +57,6 @@ def train(config: Config) -> Progress:
         torch.distributed.destroy_process_group()
     env.close()
     return progress
-
-
-def make_env(config: Config, device: str) -> RslRlVecEnv:
-    """The task as this run trains on it."""
-    own = task_of(config.env_id).rewards
-    rewards: dict[str, Any] = dict(config.rewards)
-    if "foot_slip" in own and not config.foot_slip:
-        rewards.setdefault("foot_slip", None)
-    if config.failure_cost:
-        rewards["failure"] = failure, -config.failure_cost
-    return RslRlVecEnv(
-        config.env_id,
-        config.worlds,
-        action_scale=config.action_scale,
-        device=device,
-        num_threads=config.threads,
-        rewards=rewards,
-    )
 
 
 def _join_processes(device: str) -> tuple[int, int, str]:

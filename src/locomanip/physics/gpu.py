@@ -137,9 +137,7 @@ class WarpBatch(Physics):
                         f"{stretch[0].name} cannot be captured in a CUDA graph, because it "
                         f"{obstacle}. It runs eagerly, which is slower."
                     )
-                runs.append(
-                    graphs.capture(run, self._stream) if captured else run
-                )
+                runs.append(graphs.capture(run, self._stream) if captured else run)
 
         def run_all() -> None:
             with self._scope():
