@@ -15,7 +15,7 @@ def compose(*parts: str, lit: str) -> mujoco.MjSpec:
         name="sun",
         type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
         mode=mujoco.mjtCamLight.mjCAMLIGHT_TRACK,
-        pos=(1.0, 0.6, 2.5),
+        pos=(4.0, 2.4, 10.0),
         dir=(-0.4, -0.24, -1.0),
         diffuse=(0.65, 0.63, 0.6),
     )

@@ -4,8 +4,8 @@
   <visual>
     <global azimuth="135" elevation="-14" offwidth="1280" offheight="960"/>
     <headlight ambient="0.38 0.38 0.4" diffuse="0.35 0.35 0.35" specular="0.1 0.1 0.1"/>
-    <map haze="0.25" shadowclip="1.4"/>
-    <quality shadowsize="4096"/>
+    <map haze="0.25" shadowclip="1.3" zfar="25"/>
+    <quality shadowsize="2048"/>
     <rgba haze="0.87 0.9 0.94 1"/>
   </visual>
 
