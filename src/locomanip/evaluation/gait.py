@@ -86,13 +86,14 @@ def _gait(trials: dict[str, np.ndarray], command: np.ndarray) -> dict[str, float
     mean = {name: values.mean(0) for name, values in trials.items()}
     speed = mean["travel"] @ command / np.linalg.norm(command)
     stance = np.where(mean["stance"] > 0, mean["stance"], np.nan)
+    either = np.nansum(stance) or np.nan
     row = {
         "speed": speed,
         "rmse": np.sqrt(trials["error"][:, np.argmax(abs(command))]).mean(),
         "cost_of_transport": mean["power"][0] / speed if speed > 0.01 else np.nan,
         "flight": mean["flight"][0],
-        "tangential_n": mean["tangential"].sum() / stance.sum(),
-        "normal_n": mean["normal"].sum() / stance.sum(),
+        "tangential_n": mean["tangential"].sum() / either,
+        "normal_n": mean["normal"].sum() / either,
         "left_n": mean["force"][0] / stance[0],
         "right_n": mean["force"][1] / stance[1],
     }

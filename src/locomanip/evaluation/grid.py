@@ -54,6 +54,7 @@ def _draw(report: Report, figure: Any) -> None:
         text = f"{row['rmse']:.2f}"
         axes.text(row["vy"], row["vx"], text, ha="center", va="center", size=7, color=colour)
     axes.invert_xaxis()
+    axes.set(xticks=SPEEDS[::2], yticks=SPEEDS[::2])
     axes.set(xlabel="commanded vy, m/s (left is +)", ylabel="commanded vx, m/s", aspect="equal")
     axes.set_title(f"{report.env_id}: {report.metrics['tracked']:.0%} of commands tracked")
     figure.colorbar(mesh, label="planar RMSE, m/s")

@@ -131,13 +131,14 @@ class WarpBatch(Physics):
         with self._scope():
             for stretch, obstacle in graphs.split(ops, self.device):
                 run = super().fuse(stretch)
-                captured = self._stream is not None and not obstacle
                 if obstacle:
                     self._warn_once(
                         f"{stretch[0].name} cannot be captured in a CUDA graph, because it "
                         f"{obstacle}. It runs eagerly, which is slower."
                     )
-                runs.append(graphs.capture(run, self._stream) if captured else run)
+                elif self._stream is not None:
+                    run = graphs.capture(run, self._stream)
+                runs.append(run)
 
         def run_all() -> None:
             with self._scope():
