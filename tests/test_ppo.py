@@ -101,6 +101,14 @@ def test_a_failed_write_leaves_the_last_checkpoint(monkeypatch):
     assert Path("run/checkpoint.pt").read_bytes() == before
 
 
+def test_a_new_run_does_not_replace_a_policy():
+    Path("run").mkdir()
+    Path("run/policy.onnx").write_text("mine")
+    with pytest.raises(FileExistsError, match="Choose another --out"):
+        train(TINY)
+    assert Path("run/policy.onnx").read_text() == "mine"
+
+
 def test_a_checkpoint_cannot_run_code():
     class Payload:
         def __reduce__(self):

@@ -53,6 +53,10 @@ def resume(algorithm: PPO, config: Config) -> Progress:
     """Load the checkpoint into `algorithm`, if there is one."""
     path = config.folder / FILE_NAME
     if not path.exists():
+        if config.policy_path.exists():
+            raise FileExistsError(
+                f"A new run would replace {config.policy_path}. Choose another --out."
+            )
         progress = Progress()
         progress.adopt(config)
         return progress

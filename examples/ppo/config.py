@@ -92,6 +92,11 @@ class Config:
         """Where the run is kept."""
         return self.out or Path("runs") / self.env_id
 
+    @property
+    def policy_path(self) -> Path:
+        """Where its policy is exported to."""
+        return self.folder / "policy.onnx"
+
 
 RECIPES = {
     "paper": ("The settings of the Stay Seated paper (SY+CC), for a GPU.", Config()),

@@ -52,7 +52,7 @@ def train(config: Config) -> Progress:
                 _save(config, progress, algorithm, env)
     if leads:
         _save(config, progress, algorithm, env)
-        print(f"Trained for {progress.steps:,} steps: {config.folder / 'policy.onnx'}")
+        print(f"Trained for {progress.steps:,} steps: {config.policy_path}")
     if processes > 1:
         torch.distributed.destroy_process_group()
     env.close()
@@ -95,7 +95,7 @@ def _iterate(
 
 def _save(config: Config, progress: Progress, algorithm: PPO, env: RslRlVecEnv) -> None:
     checkpoint.save(config.folder, algorithm, progress)
-    export_policy(config.folder / "policy.onnx", algorithm.actor, env, progress)
+    export_policy(config.policy_path, algorithm.actor, env, progress)
 
 
 def _follow_curriculum(config: Config, progress: Progress, env: RslRlVecEnv) -> None:

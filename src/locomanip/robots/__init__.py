@@ -15,8 +15,8 @@ def compose(*parts: str, lit: str) -> mujoco.MjSpec:
         name="sun",
         type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
         mode=mujoco.mjtCamLight.mjCAMLIGHT_TRACK,
-        pos=(4.0, 2.4, 10.0),
-        dir=(-0.4, -0.24, -1.0),
+        pos=(1.5, 0.0, 3.0),
+        dir=(-0.5, 0.0, -1.0),  # Along an axis: a slanted sun speckles the floor with shadow.
         diffuse=(0.65, 0.63, 0.6),
     )
     return spec
