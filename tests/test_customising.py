@@ -143,3 +143,10 @@ def test_training_and_evaluation_never_share_a_world():
     starts = [first_seed(use, seed) for use in ("train", "evaluate") for seed in range(200)]
     assert np.diff(sorted(starts)).min() >= 2**24
     assert max(starts[:200]) < min(starts[200:])
+
+
+@pytest.mark.parametrize("group", ["rewards", "critic_observations"])
+def test_a_term_may_divide_by_a_sensor_that_reads_zero_while_the_env_is_built(group):
+    env = started(SEATED, **{group: {"mine": lambda state: 1 / hand_height(state)}})
+    assert np.isfinite(play(env, actions(env, 1))[0][1])
+    assert np.isfinite(env.state()).all()

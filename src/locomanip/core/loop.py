@@ -49,7 +49,8 @@ class Loop:
         self._act()
         self.physics.step()
         self._score()
-        self._check_finite()
+        self._check_finite(self.reward_terms, self._reward_layout)
+        self._check_observations()
 
     def reset(self, mask: Array = True, seeds: Sequence[int | None] | None = None) -> None:
         """Start a new episode in the masked worlds. The last step's reward and flags stay."""
@@ -61,7 +62,7 @@ class Loop:
             self._start()
             self.physics.forward(self._mask)
             self._observe()
-            self._check_finite()
+            self._check_observations()
 
     def critic_values(self) -> Array:
         """The critic's observation, which steps keep up to date only if `privileged`."""
@@ -108,8 +109,9 @@ class Loop:
                 "actor": Observer(state, "actor", task.observations),
                 "critic": Observer(state, "critic", task.critic_observations),
             }
-            observe = self.commander.ops + self.observers["actor"].ops
-            observe += self.observers["critic"].ops if self.privileged else []
+            groups = self.observers if self.privileged else ["actor"]
+            self._observed = [self.observers[group] for group in groups]
+            observe = self.commander.ops + [op for group in self._observed for op in group.ops]
             act = [
                 Op("action history", self._remember_action),
                 ops.call(state, "action", task.action),
@@ -155,16 +157,15 @@ class Loop:
             raise ValueError(f"The action holds NaN, first in world {worlds[0]}.")
         self._action[:] = action
 
-    def _check_finite(self) -> None:
+    def _check_observations(self) -> None:
+        for observer in self._observed:
+            self._check_finite(observer.values, observer.labelled)
+
+    def _check_finite(self, values: Array, layout: Mapping[str, Any]) -> None:
         """Name a term that gives NaN or infinity. A GPU is not made to wait for this."""
-        if self.physics.xp is not np:
-            return
-        tables = [(self.reward_terms, self._reward_layout)]
-        tables += [(observer.values, observer.labelled) for observer in self.observers.values()]
-        for values, layout in tables:
-            if not (finite := np.isfinite(values)).all():
-                name = next(name for name, span in layout.items() if not finite[:, span].all())
-                raise ValueError(f"{name} is not finite in world {finite.all(1).argmin()}.")
+        if self.physics.xp is np and not (finite := np.isfinite(values)).all():
+            name = next(name for name, span in layout.items() if not finite[:, span].all())
+            raise ValueError(f"{name} is not finite in world {finite.all(1).argmin()}.")
 
     def _remember_action(self) -> None:
         actions = self.state.actions
