@@ -1,7 +1,9 @@
 """What the step loop needs from a physics backend."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import mujoco
@@ -75,6 +77,11 @@ class Physics(ABC):
     @abstractmethod
     def host(self, world: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
         """One world as MuJoCo's own structures, ready to draw."""
+
+    @cached_property
+    def _host_world(self) -> tuple[mujoco.MjModel, mujoco.MjData]:
+        """Where a batch puts one world for `host`."""
+        return copy.copy(self.model), mujoco.MjData(self.model)
 
     def restored(self) -> None:  # noqa: B027
         """Catch up after `arrays()` were overwritten."""

@@ -1,8 +1,6 @@
 """Many worlds on a thread pool, through `mujoco.batch`."""
 
-import copy
 import warnings
-from functools import cached_property
 
 import mujoco
 import numpy as np
@@ -81,11 +79,7 @@ class CpuBatch(Physics):
         if self._fields:
             self.batch.set_const()
 
-    @cached_property
-    def _scratch(self) -> tuple[mujoco.MjModel, mujoco.MjData]:
-        return copy.copy(self.model), mujoco.MjData(self.model)
-
     def host(self, world: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
-        model, data = self._scratch
+        model, data = self._host_world
         mujoco.mj_forward(self.batch.get_model(world, model), self.batch.get_data(world, data))
         return model, data

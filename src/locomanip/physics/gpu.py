@@ -1,12 +1,11 @@
 """Many worlds on MuJoCo Warp, seen as torch tensors."""
 
-import copy
 import dataclasses
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import mujoco
@@ -99,7 +98,7 @@ class WarpBatch(Physics):
         return self._fields[name]
 
     def step(self) -> None:
-        self._report_overflow()  # Of the last step, which has finished: the host need not wait.
+        self._report_overflow()  # Of the last step, so that the host does not wait for physics.
         self._advance()
         self._inspect()
         self._recover()
@@ -117,7 +116,7 @@ class WarpBatch(Physics):
         return state | self._fields | {"history": self.history}
 
     def host(self, world: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
-        model, data = self._scratch
+        model, data = self._host_world
         for name, values in self._fields.items():
             getattr(model, name).flat = self.numpy(values[world])
         for name in ("qpos", "qvel", "mocap_pos", "mocap_quat"):
@@ -163,10 +162,6 @@ class WarpBatch(Physics):
 
     def numpy(self, array: Array) -> np.ndarray:
         return array.cpu().numpy().copy()
-
-    @cached_property
-    def _scratch(self) -> tuple[mujoco.MjModel, mujoco.MjData]:
-        return copy.copy(self.model), mujoco.MjData(self.model)
 
     @contextmanager
     def _scope(self) -> Iterator[None]:
