@@ -9,10 +9,11 @@ import pytest
 from docs.update import PAGES, ROOT, updated
 
 LAYERS = [
-    {"physics", "extras", "files", "tables"},
+    {"physics", "arrows", "extras", "files", "tables"},
     {"core", "maths"},
-    {"robots", "sensors"},
-    {"commands"},
+    {"robots"},
+    {"sensors"},
+    {"commands", "kinematics"},
     {"rewards", "observations", "events", "terminations", "actions"},
     {"envs"},
     {"policies"},

@@ -1,6 +1,8 @@
 """rsl_rl's PPO, set up from a `Config`."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import product
 from typing import Any
 
 import torch
@@ -11,6 +13,8 @@ from rsl_rl.storage import RolloutStorage
 from tensordict import TensorDict
 
 from examples.ppo.config import Config
+from examples.ppo.context import ContextActor, ContextCritic, Layout
+from examples.ppo.internal_model import InternalModel
 from examples.ppo.soap import Soap
 from examples.ppo.tying import TiedWeights
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
@@ -35,19 +39,37 @@ class ReferencePPO(PPO):
     ties: Sequence[TiedWeights] = ()
     command: slice | None = None
     """Where the critic sees the command, if a new command is to count as a time-out."""
+    internal_model: InternalModel | None = None
+    """Trains the actor's estimator, if it has one."""
 
     def tie(self, ties: Sequence[TiedWeights]) -> None:
         """Keep these networks symmetric through every update."""
         self.ties = ties
-        for tie in ties:
-            self.optimizer.register_step_pre_hook(lambda *_, tie=tie: tie.tie_gradients())
-            self.optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
+        learners = filter(None, (self, self.internal_model))
+        for learner, tie in product(learners, ties):
+            learner.optimizer.register_step_pre_hook(lambda *_, tie=tie: tie.tie_gradients())
+            learner.optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
 
     def update(self) -> tuple[dict[str, float], dict[str, float]]:
-        result = super().update()
+        losses, stats = super().update()
         for tie in self.ties:
             tie.tie_normalizer()
-        return result
+        if self.internal_model and self.actor.training:
+            self.optimizer.zero_grad()
+            losses |= self.internal_model.update(self.storage)
+        return losses, stats
+
+    def save(self) -> dict[str, Any]:
+        saved = super().save()
+        if model := self.internal_model:
+            saved["internal_model"] = [model.state_dict(), model.optimizer.state_dict()]
+        return saved
+
+    def load(self, saved: dict[str, Any], *args: Any, **kwargs: Any) -> bool:
+        if model := self.internal_model:
+            for part, state in zip((model, model.optimizer), saved["internal_model"], strict=True):
+                part.load_state_dict(state)
+        return super().load(saved, *args, **kwargs)
 
     def process_env_step(
         self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
@@ -65,20 +87,34 @@ class ReferencePPO(PPO):
 class OnePassSymmetry(Symmetry):
     """The same mirror loss, from the means that PPO has just computed for the augmented batch."""
 
+    _values: torch.Tensor | None = None
+
+    def include(self, critic: MLPModel) -> None:
+        """Also ask the critic to value a sample and its mirror image alike."""
+        critic.register_forward_hook(lambda _, __, values: setattr(self, "_values", values))
+
     def compute_loss(self, actor: MLPModel, batch: Any, original_batch_size: int) -> torch.Tensor:
         own, of_mirror = actor.output_mean.split(original_batch_size)
-        return torch.nn.functional.mse_loss(of_mirror, self.env.mirrored("action", own.detach()))
+        loss = torch.nn.functional.mse_loss(of_mirror, self.env.mirrored("action", own.detach()))
+        if self._values is not None:
+            own, of_mirror = self._values.split(original_batch_size)
+            loss = loss + torch.nn.functional.mse_loss(of_mirror, own.detach())
+        return loss
 
 
-def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | None) -> PPO:
-    """New networks and their optimiser. `ranks` is rsl_rl's `multi_gpu_cfg`."""
-    obs, device = env.get_observations(), str(env.device)
+def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]:
+    """A new actor and critic."""
+    obs, actor_class, critic_class = env.get_observations(), MLPModel, Critic
     shared = {"activation": config.activation, "obs_normalization": True}
     noise = {"class_name": "GaussianDistribution", "std_type": "log"}
-    actor = MLPModel(
+    if config.variant != "mlp":
+        actor_class = partial(ContextActor, config, Layout(env.env))
+    actor = actor_class(
         obs, GROUPS, "actor", env.num_actions, config.actor, distribution_cfg=noise, **shared
     )
-    critic = Critic(obs, GROUPS, "critic", 1, config.critic, **shared)
+    if config.variant != "mlp":
+        critic_class = partial(ContextCritic, actor)
+    critic = critic_class(obs, GROUPS, "critic", 1, config.critic, **shared)
 
     slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
     std = by_pattern({"": config.std, **dict(config.std_by_joint)}, slots)
@@ -86,7 +122,13 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         actor.distribution.log_std_param.copy_(torch.tensor(list(std.values())).log())
         for parameter in actor.mlp[-1].parameters():
             parameter *= 0.1  # Start near the default pose.
+    return actor, critic
 
+
+def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | None) -> PPO:
+    """New networks and their optimiser. `ranks` is rsl_rl's `multi_gpu_cfg`."""
+    obs, device = env.get_observations(), str(env.device)
+    actor, critic = make_networks(config, env)
     algorithm = ReferencePPO(
         actor,
         critic,
@@ -102,6 +144,8 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         device=device,
         multi_gpu_cfg=ranks,
     )
+    if isinstance(actor, ContextActor):
+        algorithm.internal_model = InternalModel(config, actor).to(device)
     if config.cut_at_commands:
         algorithm.command = env.env.layout["critic"].get("command")
     if config.symmetry and not config.tied:
@@ -112,6 +156,8 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
             use_mirror_loss=True,
             mirror_loss_coeff=config.mirror_loss,
         )
+        if config.mirror_critic:
+            algorithm.symmetry.include(critic)
     if config.optimizer == "soap":
         # The KL rule says nothing about the critic, so its rate stays where it started.
         groups = [

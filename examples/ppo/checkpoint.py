@@ -14,7 +14,10 @@ from locomanip.files import replacing
 
 VERSION = 1
 FILE_NAME = "checkpoint.pt"
-_FIXED = ("env_id", "actor", "critic", "activation", "action_scale", "optimizer", "tied", "init")
+_FIXED = (
+    *("env_id", "variant", "actor", "critic", "encoder", "estimator", "activation"),
+    *("action_scale", "optimizer", "tied", "init", "critic_extras"),
+)
 _LOCAL = ("out", "threads", "save_seconds")
 
 
@@ -33,14 +36,24 @@ class Progress:
 
     def adopt(self, config: Config) -> None:
         """Record the settings from here on, if they are new."""
-        settings = json.loads(json.dumps(asdict(config), default=str))
-        settings = {name: value for name, value in settings.items() if name not in _LOCAL}
-        last = self.stages[-1]["settings"] if self.stages else settings
+        settings = settings_of(config)
+        last = last_settings(self.stages) if self.stages else settings
         if changed := [name for name in _FIXED if last[name] != settings[name]]:
             was = ", ".join(f"{name}={last[name]}" for name in changed)
             raise ValueError(f"{config.folder} holds a run with {was}. Choose another --out.")
         if not self.stages or last != settings:
             self.stages.append({"from_step": self.steps, "settings": settings})
+
+
+def settings_of(config: Config) -> dict[str, Any]:
+    """What decides a run's result, as plain data."""
+    settings = json.loads(json.dumps(asdict(config), default=str))
+    return {name: value for name, value in settings.items() if name not in _LOCAL}
+
+
+def last_settings(stages: list[dict[str, Any]]) -> dict[str, Any]:
+    """Those of a stored run. A setting that it does not mention was at its default."""
+    return settings_of(Config()) | stages[-1]["settings"]
 
 
 def save(folder: Path, algorithm: PPO, progress: Progress) -> None:

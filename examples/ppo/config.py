@@ -36,17 +36,35 @@ class Config:
     curriculum: bool = True
     """The paper's CC: train at curriculum level 0 for the first curriculum_share of the steps."""
     curriculum_share: float = 0.2
+    curriculum_term: str | None = None
+    """FAME's curriculum instead: the level rises in small steps while this reward is high."""
     rewards: Pairs = ()
     """Reward weights to train with in place of the task's, as NAME WEIGHT pairs."""
     failure_cost: float = 0.0
     """Taken from the reward, in training only, when an episode fails."""
     command_seconds: tuple[float, float] | None = None
-    """How long a velocity command lasts in training. Shorter ones practise more sudden changes."""
+    """How long a velocity or pose command lasts in training."""
     start_spread: float = 1.0
     """Scales how far starts are scattered in training. Above 1, it practises more near-falls."""
+    shove_scale: float = 1.0
+    """Scales the H1-2's pushes and starting speeds in training."""
+    hand_drift: float = 0.0
+    """The weight of a reward for the H1-2's hands staying in place, which the paper lacks."""
+    foot_drift: float = 0.0
+    """The weight of a cost on the travel of its feet, likewise."""
+    imbalance: float = 0.0
+    """The weight of a cost on its capture point's distance from the middle of its feet."""
+    give_up: float | None = None
+    """End an episode in training when that distance is over this, in m."""
+    critic_extras: bool = False
+    """Also show the H1-2's critic the true forces, the feet, the hands' drift and the balance."""
 
+    variant: Literal["mlp", "fame", "fame-pose", "raw-force"] = "mlp"
+    """A plain MLP, or FAME's networks with a latent of pose and forces, of the pose, or none."""
     actor: tuple[int, ...] = (512, 256, 128)
     critic: tuple[int, ...] = (512, 256, 128)
+    encoder: tuple[int, ...] = (256, 128)
+    estimator: tuple[int, ...] = (256, 256)
     activation: Literal["elu", "swish"] = "elu"
     action_scale: float = 0.25
     """The env's action for a network output of 1. With 0.25 the network works in paper units."""
@@ -60,7 +78,9 @@ class Config:
     horizon: int = 24
     """Steps per world between updates."""
     epochs: int = 5
+    estimator_epochs: int = 5
     minibatches: int = 4
+    estimator_minibatches: int = 4
     optimizer: Literal["adam", "soap"] = "adam"
     learning_rate: float = 1e-3
     """Adapts to hold the KL divergence of an update near kl."""
@@ -74,9 +94,12 @@ class Config:
     anneal: float = 1.0
     """kl and entropy fall linearly over the run, to this share of their values."""
     mirror_loss: float = 1.0
+    mirror_critic: bool = False
+    """Whether the mirror loss also covers the critic."""
 
     def __post_init__(self) -> None:
-        for name in ("steps", "worlds", "horizon", "epochs", "minibatches", "std", "learning_rate"):
+        counts = "steps", "worlds", "horizon", "epochs", "minibatches"
+        for name in (*counts, "estimator_epochs", "estimator_minibatches", "std", "learning_rate"):
             if not getattr(self, name) > 0:
                 raise ValueError(f"{name} must be above zero, not {getattr(self, name)}.")
         if self.minibatches > self.worlds * self.horizon:
@@ -123,6 +146,61 @@ RECIPES = {
             lam=0.92,
             cut_at_commands=True,
             entropy=0.003,
+        ),
+    ),
+    "fame": (
+        "The settings of the FAME paper, for a GPU.",
+        Config(
+            env_id="H12ForceStand-v0",
+            steps=819_200_000,
+            curriculum_term="height",
+            variant="fame",
+            actor=(512, 256, 256),
+            critic=(512, 256, 256),
+            action_scale=0.2,
+            horizon=50,
+            mirror_critic=True,
+        ),
+    ),
+    "fame-cpu": (
+        "FAME made smaller, with rewards against drift, and tuned to learn from few steps.",
+        Config(
+            env_id="H12ForceStand-v0",
+            device="cpu",
+            steps=3_000_000,
+            curriculum=False,
+            failure_cost=2.0,
+            rewards=(
+                ("joint_acceleration", -2.5e-7),
+                ("action_acceleration", -0.01),
+                ("no_fly", 2.0),
+            ),
+            shove_scale=0.3,
+            hand_drift=3.0,
+            foot_drift=1.0,
+            imbalance=10.0,
+            give_up=0.35,
+            critic_extras=True,
+            variant="fame",
+            tied=True,
+            actor=(256, 128),
+            critic=(256, 128),
+            encoder=(64, 32),
+            estimator=(128, 64),
+            activation="swish",
+            action_scale=0.2,
+            std=0.15,
+            std_by_joint=(("ankle_pitch", 1.0), ("ankle_roll", 0.4)),
+            worlds=256,
+            horizon=24,
+            epochs=3,
+            estimator_epochs=1,
+            estimator_minibatches=12,
+            optimizer="soap",
+            kl=0.03,
+            gamma=0.98,
+            lam=0.65,
+            entropy=0.004,
         ),
     ),
 }

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from examples.ppo import standing
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.commands import VelocityCommand
-from locomanip.events import Scatter
+from locomanip.commands import PoseCommand, VelocityCommand
+from locomanip.core import Event
+from locomanip.events import Every, Scatter, Shove, StartMoving
 from locomanip.rewards import failure
 
 
@@ -17,17 +19,19 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     rewards: dict[str, Any] = dict(config.rewards)
     if "foot_slip" in task.rewards and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
-    if config.failure_cost:
-        rewards["failure"] = failure, -config.failure_cost
+    added = {
+        "failure": (failure, -config.failure_cost),
+        "hand_drift": (standing.HANDS_IN_PLACE, config.hand_drift),
+        "foot_drift": (standing.FOOT_TRAVEL, -config.foot_drift),
+        "imbalance": (standing.imbalance, -config.imbalance),
+    }
+    rewards |= {name: reward for name, reward in added.items() if reward[1]}
+    if config.curriculum_term not in (None, *task.rewards):
+        raise ValueError(f"--curriculum-term must be one of {', '.join(task.rewards)}.")
     commands = {
         name: replace(command, seconds=config.command_seconds)
         for name, command in task.commands.items()
-        if config.command_seconds and isinstance(command, VelocityCommand)
-    }
-    events = {
-        name: replace(event, distance=event.distance * config.start_spread)
-        for name, event in task.randomization.items()
-        if isinstance(event, Scatter)
+        if config.command_seconds and isinstance(command, VelocityCommand | PoseCommand)
     }
     return RslRlVecEnv(
         config.env_id,
@@ -37,5 +41,18 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         num_threads=config.threads,
         task=replace(task, commands={**task.commands, **commands}),
         rewards=rewards,
-        events=events,
+        critic_observations=standing.CRITIC_EXTRAS if config.critic_extras else None,
+        terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
+        events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
+
+
+def _scaled(event: Event, config: Config) -> Event:
+    match event:
+        case Scatter():
+            return replace(event, distance=event.distance * config.start_spread)
+        case Shove() | StartMoving():
+            return replace(event, speed=event.speed * config.shove_scale)
+        case Every():
+            return replace(event, event=_scaled(event.event, config))
+    return event

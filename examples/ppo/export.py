@@ -5,11 +5,12 @@ import warnings
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from rsl_rl.models import MLPModel
 
-from examples.ppo.checkpoint import Progress
+from examples.ppo.checkpoint import Progress, last_settings, settings_of
 from examples.ppo.config import Config
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.policies import load_policy, save_policy
@@ -69,13 +70,16 @@ def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config
     training = policy.metadata.get("training", {})
     if training.get("trainer") != "examples/ppo":
         raise ValueError(f"{policy.path} was not made by this trainer, so it cannot be fine-tuned.")
-    theirs = training["stages"][-1]["settings"]
-    shape = tuple(theirs["actor"]), theirs["activation"], theirs["action_scale"]
-    if shape != (config.actor, config.activation, config.action_scale):
-        raise ValueError(
-            f"To fine-tune {source}, pass --actor {' '.join(map(str, shape[0]))} "
-            f"--activation {shape[1]} --action-scale {shape[2]}."
+    theirs, ours = last_settings(training["stages"]), settings_of(config)
+    shape = ["actor", "activation", "action_scale"]
+    if {theirs["variant"], config.variant} != {"mlp"}:
+        shape += ["variant", "encoder", "estimator"]
+    if any(theirs[name] != ours[name] for name in shape):
+        flags = (
+            f"--{name.replace('_', '-')} {' '.join(map(str, np.ravel(theirs[name])))}"
+            for name in shape
         )
+        raise ValueError(f"To fine-tune {source}, pass {' '.join(flags)}.")
     if config.tied_weights and not (theirs["symmetry"] and theirs["tied"]):
         raise ValueError(
             f"The weights of {source} are not tied, so pass --no-tied to fine-tune it."

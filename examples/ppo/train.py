@@ -8,7 +8,7 @@ from contextlib import nullcontext
 import torch
 from rsl_rl.algorithms import PPO
 
-from examples.ppo import checkpoint
+from examples.ppo import checkpoint, curriculum
 from examples.ppo.algorithm import make_algorithm
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
@@ -87,6 +87,7 @@ def _iterate(
     progress.iteration += 1
     progress.steps += steps
     progress.seconds += seconds
+    progress.curriculum = curriculum.earned_level(config, progress, env.env.loop.task, scalars)
     return scalars | {
         "run/steps_per_second": steps / seconds,
         "run/curriculum": progress.curriculum,
@@ -99,9 +100,7 @@ def _save(config: Config, progress: Progress, algorithm: PPO, env: RslRlVecEnv) 
 
 
 def _follow_curriculum(config: Config, progress: Progress, env: RslRlVecEnv) -> None:
-    """Once at full difficulty a run stays there, even if it is resumed with more steps to go."""
-    if not config.curriculum or progress.steps >= config.curriculum_share * config.steps:
-        progress.curriculum = 1.0
+    progress.curriculum = curriculum.start_level(config, progress)
     env.env.set_curriculum(progress.curriculum)
 
 

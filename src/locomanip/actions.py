@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from locomanip.core import Array, Slots, State
-from locomanip.sensors.joints import encoder_bias, joint_slots
+from locomanip.sensors.joints import actuator_index, encoder_bias, joint_index, joint_slots
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +41,5 @@ class JointTargets:
         }
 
     def _look_up(self, state: State) -> tuple[Any, Any, Array]:
-        return (
-            state.index([state.model.actuator(joint).id for joint in self.scale]),
-            state.index([list(state.task.pose).index(joint) for joint in self.scale]),
-            state.array(tuple(self.scale.values())),
-        )
+        joints, scale = tuple(self.scale), tuple(self.scale.values())
+        return actuator_index(state, joints), joint_index(state, joints), state.array(scale)

@@ -13,3 +13,41 @@ def squared(values: Array) -> Array:
 def wrap(xp: Any, angle: Array) -> Array:
     """The same angle in [-pi, pi)."""
     return (angle + xp.pi) % (2 * xp.pi) - xp.pi
+
+
+def length(values: Array) -> Array:
+    """The Euclidean norm over the last axis."""
+    return squared(values) ** 0.5
+
+
+def variance(values: Array) -> Array:
+    """The sample variance over the last axis."""
+    return squared(values - values.mean(-1)[..., None]) / (values.shape[-1] - 1)
+
+
+def cross(xp: Any, a: Array, b: Array) -> Array:
+    """The cross product over the last axis."""
+    pairs = (1, 2), (2, 0), (0, 1)
+    return xp.stack([a[..., i] * b[..., j] - a[..., j] * b[..., i] for i, j in pairs], -1)
+
+
+def rotate(xp: Any, quaternion: Array, vector: Array) -> Array:
+    """The vector turned by a unit quaternion (w, x, y, z)."""
+    twice = 2 * cross(xp, quaternion[..., 1:], vector)
+    return vector + quaternion[..., :1] * twice + cross(xp, quaternion[..., 1:], twice)
+
+
+def damped_solve(xp: Any, matrix: Array, vector: Array, damping: float) -> Array:
+    """(A Aᵀ + damping² I)⁻¹ b, for stacks of A and b.
+
+    By Gauss-Jordan elimination, since `torch.linalg.solve` cannot be captured in a CUDA graph.
+    The matrix is positive definite, so it needs no pivoting.
+    """
+    size = matrix.shape[-2]
+    ridge = damping**2 * xp.eye(size, dtype=matrix.dtype, device=matrix.device)
+    rows = xp.concatenate((matrix @ matrix.mT + ridge, vector[..., None]), -1)
+    for i in range(size):
+        pivot = rows[..., i, :] / rows[..., i, i, None]
+        rows = rows - rows[..., i, None] * pivot[..., None, :]
+        rows[..., i, :] = pivot
+    return rows[..., -1]

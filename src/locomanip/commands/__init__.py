@@ -1,5 +1,18 @@
-"""Commands: what the policy is asked to do."""
+"""Commands: what the policy is asked to do, or to put up with."""
 
+from locomanip.commands.forces import FORCE, ForceCommand
+from locomanip.commands.hand import HAND, HandPath
+from locomanip.commands.pose import POSE, PoseCommand
 from locomanip.commands.velocity import VELOCITY, VelocityCommand, command_size
 
-__all__ = ["VELOCITY", "VelocityCommand", "command_size"]
+__all__ = [
+    "FORCE",
+    "HAND",
+    "POSE",
+    "VELOCITY",
+    "ForceCommand",
+    "HandPath",
+    "PoseCommand",
+    "VelocityCommand",
+    "command_size",
+]

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
+from locomanip.arrows import add_arrow
 from locomanip.core import Array, Slots, State
 from locomanip.maths import wrap
 from locomanip.sensors import axis
 
 VELOCITY = "velocity"
 """The name under which tasks hold this command, and tracking terms look for it."""
+VELOCITY_SLOTS = Slots(("vx", "vy", "yaw_rate"), (1, -1, -1))
 
 
 def command_size(state: State) -> Array:
@@ -56,7 +58,7 @@ class VelocityCommand:
 
     def slots(self, state: State) -> Slots:
         """Forward, leftward and yaw rate."""
-        return Slots(("vx", "vy", "yaw_rate"), (1, -1, -1))
+        return VELOCITY_SLOTS
 
     def draw(self, scene: mujoco.MjvScene, root: mujoco.MjData, value: np.ndarray) -> None:
         """Draw the command as arrows over the robot: green for velocity, blue for yaw rate."""
@@ -64,12 +66,7 @@ class VelocityCommand:
         planar = root.xmat.reshape(3, 3)[:2, :2] @ value[:2]
         arrows = ([*planar, 0.0], (0.1, 0.75, 0.3, 1)), ([0, 0, value[2] / 2], (0.15, 0.5, 1, 1))
         for vector, colour in arrows:
-            if np.linalg.norm(vector) > 0.02:
-                geom, arrow = scene.geoms[scene.ngeom], mujoco.mjtGeom.mjGEOM_ARROW
-                mujoco.mjv_initGeom(geom, arrow, np.zeros(3), start, np.zeros(9), np.array(colour))
-                mujoco.mjv_connector(geom, arrow, 0.016, start, start + vector)
-                geom.category = mujoco.mjtCatBit.mjCAT_DECOR  # It casts no shadow.
-                scene.ngeom += 1
+            add_arrow(scene, start, vector, colour)
 
     def _draw(self, state: State) -> Array:
         xp = state.xp

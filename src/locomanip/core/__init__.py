@@ -3,7 +3,7 @@
 from locomanip.core.sensor import Sensor
 from locomanip.core.slots import AXIAL, SCALAR, VECTOR, Slots, with_slots
 from locomanip.core.state import State
-from locomanip.core.task import Event, Observation, Reward, Task, Term
+from locomanip.core.task import Event, History, Observation, Reward, Task, Term
 from locomanip.physics import Array
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "VECTOR",
     "Array",
     "Event",
+    "History",
     "Observation",
     "Reward",
     "Sensor",

@@ -16,8 +16,6 @@ class Commander:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        # NaN stands for "not held". It lives in an array so that a CUDA graph sees it change.
-        self._held = {name: values + np.nan for name, values in state.commands.items()}
         self.ops = [
             ops.store(state, f"command {name!r}", partial(self._current, name), values)
             for name, values in state.commands.items()
@@ -25,33 +23,46 @@ class Commander:
 
     def hold(self, command: Any) -> None:
         """Fix commands: one row for all worlds or one each, by name if the task has several."""
-        names = list(self._held)
+        held, presets = self._state.held, self._state.task.presets
+        names = list(held)
+        if isinstance(command, str):
+            if command not in presets:
+                valid = ", ".join(presets) or "none"
+                raise ValueError(f"There is no command named {command!r}. This task has: {valid}.")
+            command = presets[command]
         if command is None or (len(names) == 1 and not isinstance(command, Mapping)):
             command = dict.fromkeys(names, command)
         if not isinstance(command, Mapping) or set(command) - set(names):
             raise ValueError(f"command must be a dict with keys among {names}, not {command!r}.")
         values = {name: self._checked(name, value) for name, value in command.items()}
         for name, value in values.items():
-            self._held[name][:] = value
+            held[name][:] = value
 
     def arrays(self) -> dict[str, Array]:
         """The live arrays that a snapshot has to hold."""
-        held = {f"held {name}": values for name, values in self._held.items()}
+        held = {f"held {name}": values for name, values in self._state.held.items()}
         return held | {f"command {name}": values for name, values in self._state.commands.items()}
 
     def _checked(self, name: str, value: Any) -> Array:
         if value is None:
             return np.nan
         state = self._state
-        array, shape = state.physics.asarray(value), tuple(self._held[name].shape)
+        command, shape = state.task.commands[name], tuple(state.held[name].shape)
+        rows = command.parse(state, value) if hasattr(command, "parse") else value
+        try:
+            array = state.physics.asarray(rows)
+        except (TypeError, ValueError):
+            array = state.physics.asarray(np.nan)
         if tuple(array.shape) not in (shape, shape[1:]) or not state.xp.isfinite(array).all():
-            slots = ", ".join(state.task.commands[name].slots(state).names)
             raise ValueError(
-                f"The {name} command must be {shape[1]} finite numbers ({slots}), "
-                f"or one such row per world, not {value!r}."
+                f"The {name} command must be {shape[1]} finite numbers "
+                f"({', '.join(command.slots(state).names)}), or one such row per world, "
+                f"not {value!r}."
             )
+        if hasattr(command, "check"):
+            command.check(state, state.physics.numpy(array).reshape(-1, shape[1]))
         return array
 
     def _current(self, name: str, state: State) -> Array:
-        held = self._held[name]
+        held = state.held[name]
         return state.xp.where(state.xp.isnan(held), state.task.commands[name](state), held)

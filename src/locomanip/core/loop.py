@@ -1,7 +1,6 @@
 """The step loop, written once for every backend and any number of worlds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import mujoco
@@ -106,7 +105,7 @@ class Loop:
         with np.errstate(all="ignore"):  # Sensors read zero in a rehearsal.
             self.commander = Commander(state)
             self.observers = {
-                "actor": Observer(state, "actor", task.observations),
+                "actor": Observer(state, "actor", task.observations, task.history),
                 "critic": Observer(state, "critic", task.critic_observations),
             }
             groups = self.observers if self.privileged else ["actor"]
@@ -134,10 +133,11 @@ class Loop:
                 op.run()
 
         updates = [
-            ops.store(state, f"memory update {i}", partial(_updated, update, memory), memory)
+            ops.store(state, f"memory update {i}", update, memory, memory)
             for i, (memory, update) in enumerate(state.updates)
         ]
-        return [act, [Op("clock", self._tick), *updates, *score, *observe], start, observe]
+        aging = self.observers["actor"].aging
+        return [act, [Op("clock", self._tick), *updates, *score, *aging, *observe], start, observe]
 
     def _columns(self, kind: str, terms: Mapping[str, Any], table: Array) -> list[Op]:
         return [
@@ -159,7 +159,7 @@ class Loop:
 
     def _check_observations(self) -> None:
         for observer in self._observed:
-            self._check_finite(observer.values, observer.labelled)
+            self._check_finite(observer.newest, observer.labelled)
 
     def _check_finite(self, values: Array, layout: Mapping[str, Any]) -> None:
         """Name a term that gives NaN or infinity. A GPU is not made to wait for this."""
@@ -198,7 +198,3 @@ class Loop:
         for array in (state.steps, *state.memories.values()):
             state.put(array, mask, 0)
         state.put(state.qpos, mask, state.pose, state.joint_qpos)
-
-
-def _updated(update: Callable[[State, Array], Array], memory: Array, state: State) -> Array:
-    return update(state, memory)

@@ -1,53 +1,107 @@
-"""One group of observations: its layout, noise and mirror."""
+"""One group of observations: its layout, noise, history and mirror."""
 
 import math
-from collections.abc import Mapping
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, groupby
 
 import numpy as np
 
 from locomanip.core import ops
 from locomanip.core.slots import Slots, slots_of
 from locomanip.core.state import State
-from locomanip.core.task import Observation
-from locomanip.physics import Array
+from locomanip.core.task import History, Observation
+from locomanip.physics import Array, Op
 
 
 class Observer:
-    """Running `ops` fills `values`, a float32 array of shape (worlds, size)."""
+    """Running `ops` fills `values`, a float32 array of shape (worlds, size).
 
-    def __init__(self, state: State, group: str, terms: Mapping[str, Observation]) -> None:
+    They may run many times in a step. `aging` runs once, and moves the history on.
+    """
+
+    def __init__(
+        self,
+        state: State,
+        group: str,
+        terms: Mapping[str, Observation],
+        history: Sequence[History] = (),
+    ) -> None:
         physics = state.physics
+        self._physics = physics
         labels = {name: f"{group} observation {name!r}" for name in terms}
         shapes = {name: _row_shape(state, labels[name], terms[name]) for name in terms}
-        sizes = [math.prod(shape) for shape in shapes.values()]
-        self.layout = {
-            name: slice(end - size, end)
-            for name, size, end in zip(terms, sizes, accumulate(sizes), strict=True)
-        }
-        self.labelled = {labels[name]: span for name, span in self.layout.items()}
-        self.values = physics.zeros(sum(sizes), dtype=state.xp.float32)
-        self.slots: dict[str, Slots] = {}
-        self.ops = []
-        for (name, entry), size in zip(terms.items(), sizes, strict=True):
-            out = self.values[:, self.layout[name]].reshape(-1, *shapes[name])
+        sizes = {name: math.prod(shape) for name, shape in shapes.items()}
+        spans = _side_by_side(sizes)
+        self.labelled = {labels[name]: span for name, span in spans.items()}
+        """Where each term lies in `newest`, under the name that messages call it by."""
+        self.newest = physics.zeros(sum(sizes.values()), dtype=state.xp.float32)
+        self.ops, slots = [], {}
+        for name, entry in terms.items():
+            out = self.newest[:, spans[name]].reshape(-1, *shapes[name])
             self.ops.append(ops.store(state, labels[name], entry.term, out))
-            self.slots[name] = slots_of(entry.term, state, size)
-            if (named := len(self.slots[name].names)) != size:
-                raise ValueError(f"{labels[name]} has {size} values but {named} slots.")
+            slots[name] = slots_of(entry.term, state, sizes[name])
+            if (named := len(slots[name].names)) != sizes[name]:
+                raise ValueError(f"{labels[name]} has {sizes[name]} values but {named} slots.")
 
-        self._noise = physics.asarray(np.repeat([entry.noise for entry in terms.values()], sizes))
-        self._scale = physics.asarray(np.repeat([entry.scale for entry in terms.values()], sizes))
-        if any(entry.noise for entry in terms.values()):
+        _, scales, noises = zip(*terms.values(), strict=True)
+        self._noise = physics.asarray(np.repeat(noises, list(sizes.values())))
+        self._scale = physics.asarray(np.repeat(scales, list(sizes.values())))
+        if any(noises):
             self.ops.append(ops.call(state, f"{group} noise", self._add_noise))
-        if any(entry.scale != 1 for entry in terms.values()):
+        if any(scale != 1 for scale in scales):
             self.ops.append(ops.call(state, f"{group} scale", self._rescale))
 
+        blocks = _blocks(list(terms), history)
+        self.sources = {
+            f"{name}[{-age}]" if age else name: name
+            for names, frames in blocks
+            for age in reversed(range(frames))
+            for name in names
+        }
+        """The term behind each entry of `layout`. `gyro[-1]` is `gyro` as it was a step ago."""
+        self.layout = _side_by_side({entry: sizes[name] for entry, name in self.sources.items()})
+        self.slots: dict[str, Slots] = {entry: slots[name] for entry, name in self.sources.items()}
+        self.values, self.aging = self.newest, []
+        if len(self.sources) > len(terms):
+            size = sum(sizes[name] for name in self.sources.values())
+            self.values = physics.zeros(size, dtype=state.xp.float32)
+            self._stacks = [self._views(names, frames, spans) for names, frames in blocks]
+            self.ops.append(ops.call(state, f"{group} history", self._stack))
+            self.aging.append(Op(f"{group} aging", self._age))
+
+    def _views(self, names: list[str], frames: int, spans: dict[str, slice]) -> tuple[Array, Array]:
+        """A block's part of `newest`, and its part of `values` as (worlds, frames, size)."""
+        newest = self.newest[:, spans[names[0]].start : spans[names[-1]].stop]
+        stop, size = self.layout[names[-1]].stop, newest.shape[1]
+        return newest, self.values[:, stop - frames * size : stop].reshape(-1, frames, size)
+
     def _add_noise(self, state: State) -> None:
-        self.values += state.uniform(-1.0, 1.0, len(self._noise)) * self._noise
+        self.newest += state.uniform(-1.0, 1.0, len(self._noise)) * self._noise
 
     def _rescale(self, state: State) -> None:
-        self.values *= self._scale
+        self.newest *= self._scale
+
+    def _stack(self, state: State) -> None:
+        starting = state.steps == 0
+        for newest, stack in self._stacks:
+            stack[:, -1] = newest
+            if state.any(starting):
+                state.put(stack, starting, newest[:, None])
+
+    def _age(self) -> None:
+        for _, stack in self._stacks:
+            stack[:, :-1] = self._physics.copy(stack[:, 1:])
+
+
+def _side_by_side(sizes: Mapping[str, int]) -> dict[str, slice]:
+    ends = zip(sizes.items(), accumulate(sizes.values()), strict=True)
+    return {name: slice(end - size, end) for (name, size), end in ends}
+
+
+def _blocks(names: list[str], history: Sequence[History]) -> list[tuple[list[str], int]]:
+    """Runs of neighbouring terms that share a history, each with its number of frames."""
+    owners = {name: own for own in history for name in own.terms}
+    return [(list(run), own.frames if own else 1) for own, run in groupby(names, owners.get)]
 
 
 def _row_shape(state: State, label: str, entry: Observation) -> tuple[int, ...]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from locomanip.core.state import State
-from locomanip.core.task import Term
 from locomanip.physics import Array, Op
 
 _MOMENTS = ("model", "reset", "step")
@@ -20,13 +19,13 @@ def call(state: State, name: str, term: Callable[..., Any], *args: Any) -> Op:
     return Op(name, run, getattr(term, "eager", False))
 
 
-def store(state: State, name: str, term: Term, out: Array) -> Op:
-    """An op that writes `term(state)` into `out`, and refuses to broadcast."""
+def store(state: State, name: str, term: Callable[..., Array], out: Array, *args: Any) -> Op:
+    """An op that writes `term(state, *args)` into `out`, and refuses to broadcast."""
     shape = tuple(out.shape)
 
     def run() -> None:
         state.enter(name)
-        value = term(state)
+        value = term(state, *args)
         if getattr(value, "shape", None) != shape:
             raise ValueError(
                 f"{name} must return an array of shape {shape}, not {describe(value)}."

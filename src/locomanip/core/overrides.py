@@ -26,6 +26,7 @@ def configure(
     randomize: bool = True,
     noise: float = 1.0,
     edit_spec: Callable[[mujoco.MjSpec], object] | None = None,
+    **options: Any,
 ) -> Task:
     """A copy of `task`, which may be given as `"module:name"`, with the user's changes.
 
@@ -40,8 +41,14 @@ def configure(
         randomize: Whether to keep the task's randomisation and pushes.
         noise: Scales all observation noise.
         edit_spec: Changes the `MjSpec` in place before it is compiled.
+        **options: The task's own, such as `force_source`.
     """
     own: Task = pkgutil.resolve_name(task) if isinstance(task, str) else task
+    for name, value in options.items():
+        if name not in own.options:
+            valid = f" The task's own are: {', '.join(own.options)}." if own.options else ""
+            raise TypeError(f"The env got an unexpected keyword argument {name!r}.{valid}")
+        own = own.options[name](own, value)
     if not (_is_number(noise) and noise >= 0):
         raise ValueError(f"noise must be a number, zero or more, not {noise!r}.")
 

@@ -63,6 +63,8 @@ class State:
             name: physics.zeros(len(command.slots(self).names))
             for name, command in task.commands.items()
         }
+        self.held = {name: values + np.nan for name, values in self.commands.items()}
+        """The commands that the user holds, and NaN where there are none."""
         self.actions = self.memory("actions", 3, len(task.action.slots(self).names))
         """The last three actions, newest first, clipped to [-1, 1]: (worlds, 3, actions)."""
         self.action = self.actions[:, 0]
@@ -92,7 +94,10 @@ class State:
         return self.constant(("data", name), lambda: self.physics.data(name))
 
     def field(self, name: str) -> Array:
-        """Each world's values of an `MjModel` field. Only `"model"` events may write to it."""
+        """Each world's values of an `MjModel` field.
+
+        Only `"model"` events may write to it, unless MuJoCo derives nothing from it.
+        """
         if name not in self.fields:
             self._require_rehearsal(f"the model field {name!r}")
             if name not in MODEL_FIELDS or not hasattr(self.model, name):

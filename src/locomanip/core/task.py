@@ -24,6 +24,8 @@ Event: TypeAlias = Callable[["State", Array], None]
 - `"model"`: draws `state.field(...)` anew at a reset, starting from the nominal values. It always
   runs on NumPy, and may change nothing but fields.
 - `"step"`: runs before the physics of every step, with all worlds selected.
+
+Its optional method `draw(scene, data)` shows it when rendering.
 """
 
 
@@ -40,6 +42,16 @@ class Observation(NamedTuple):
     term: Term
     scale: float = 1.0
     noise: float = 0.0
+
+
+class History(NamedTuple):
+    """The actor observes these neighbouring terms together as `frames` frames, oldest first.
+
+    A frame keeps the noise that it was observed with. An episode's first frame fills them all.
+    """
+
+    terms: tuple[str, ...]
+    frames: int
 
 
 class Action(Protocol):
@@ -59,7 +71,12 @@ class Action(Protocol):
 
 
 class Command(Protocol):
-    """What the policy is asked to do. It may have a method `draw(scene, root, value)`."""
+    """What the policy is asked to do. It may also have these methods:
+
+    - `draw(scene, root, value)` shows it when rendering.
+    - `parse(state, value)` turns what the user holds into rows.
+    - `check(state, rows)` raises if those are out of range.
+    """
 
     def slots(self, state: State) -> Slots:
         """The name of each command value, and how it mirrors."""
@@ -90,6 +107,13 @@ class Task:
     events: Mapping[str, Event] = field(default_factory=dict)
     randomization: Mapping[str, Event] = field(default_factory=dict)
     """The events that `randomize=False` leaves out. They run after those in `events`."""
+    history: tuple[History, ...] = ()
+    presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Fixed commands that `command=` knows by name."""
+    options: Mapping[str, Callable[[Task, Any], Task]] = field(default_factory=dict)
+    """The task's own arguments of `gym.make`. Each makes a variant from the user's value."""
+    policies_of: str | None = None
+    """The id whose policies run here unchanged."""
     max_contacts: int = 48
     """Room on MuJoCo Warp for contacts, averaged over the worlds."""
     max_constraints: int = 256

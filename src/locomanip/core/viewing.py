@@ -34,7 +34,7 @@ class View:
         root, model = self._state.task.root, self._state.model
         camera.lookat = *data.body(root).xpos[:2], model.body(root).pos[2] + 0.05
 
-    def _draw_commands(self, scene: mujoco.MjvScene, data: mujoco.MjData, world: int) -> None:
+    def _decorate(self, scene: mujoco.MjvScene, data: mujoco.MjData, world: int) -> None:
         state = self._state
         for name, command in state.task.commands.items():
             if draw := getattr(command, "draw", None):
@@ -43,6 +43,9 @@ class View:
                     data.body(state.task.root),
                     state.physics.numpy(state.commands[name][world]),
                 )
+        for event in state.task.events.values():
+            if draw := getattr(event, "draw", None):
+                draw(scene, data)
 
 
 class Camera(View):
@@ -74,7 +77,7 @@ class Camera(View):
         mujoco.mjv_updateScene(
             model, data, self._option, None, self.camera, everything, self._scene
         )
-        self._draw_commands(self._scene, data, world)
+        self._decorate(self._scene, data, world)
         self._gl.make_current()
         frame = np.empty((self._viewport.height, self._viewport.width, 3), np.uint8)
         mujoco.mjr_render(self._viewport, self._scene, self._context)
@@ -115,7 +118,7 @@ class Window(View):
         with self._viewer.lock():
             self._aim(self._viewer.cam, data)
             self._viewer.user_scn.ngeom = 0
-            self._draw_commands(self._viewer.user_scn, data, world)
+            self._decorate(self._viewer.user_scn, data, world)
         self._viewer.sync()
         self._due = max(self._due + self._state.dt, time.perf_counter())
         time.sleep(max(self._due - time.perf_counter(), 0))

@@ -47,3 +47,6 @@ def task_of(env_id: str) -> "Task":
 
 register("G1Seated-v0", "locomanip.envs.g1_seated:TASK", max_episode_steps=1000)
 register("G1Walk-v0", "locomanip.envs.g1_walk:TASK", max_episode_steps=1000)
+register("H12ForceStand-v0", "locomanip.envs.h1_2_force_stand:TASK", max_episode_steps=1000)
+register("H12Pick-v0", "locomanip.envs.h1_2_chores:PICK", max_episode_steps=500)
+register("H12Door-v0", "locomanip.envs.h1_2_chores:DOOR", max_episode_steps=500)

@@ -5,17 +5,21 @@ from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any
 
-from locomanip.commands import VELOCITY
+from locomanip.commands import FORCE, HAND, POSE, VELOCITY
 from locomanip.core import Task
 from locomanip.envs import spec_of, task_of
+from locomanip.envs.h1_2_chores import DONE
 from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.chores import chore
 from locomanip.evaluation.gait import gait_by_direction
 from locomanip.evaluation.grid import command_grid
+from locomanip.evaluation.hardware import hardware_loads
+from locomanip.evaluation.paired import paired_trials
 from locomanip.evaluation.report import Report
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import random_commands
-from locomanip.policies import reference_path
-from locomanip.robots import g1
+from locomanip.policies import scores_path
+from locomanip.robots import g1, h1_2
 
 MAX_EPISODES = 1_000_000
 HARMLESS_KWARGS = ("observations", "critic_observations", "rewards", "device", "num_threads")
@@ -29,6 +33,10 @@ def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
         protocols |= {"random": random_commands, "grid": command_grid}
         if tuple(task.pose) == g1.JOINTS:
             protocols["gait"] = gait_by_direction
+    if {POSE, FORCE} <= set(task.commands) and tuple(task.pose) == h1_2.JOINTS:
+        protocols |= {"paired": paired_trials, "hardware": hardware_loads}
+    if getattr(task.commands.get(HAND), "carry", None) in DONE:
+        protocols["chore"] = chore
     return protocols
 
 
@@ -50,7 +58,8 @@ def evaluate(
             the path of an ONNX file. Its `reset(mask)` is called if it has one.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds. On the CPU, a score repeats exactly.
-        protocol: `"random"` commands (the default), a `"grid"` of fixed ones, or `"gait"`.
+        protocol: One of the task's, by default its first. The G1 has `"random"`, `"grid"` and
+            `"gait"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`.
         batched: False if the policy takes one observation at a time.
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
     """
@@ -58,7 +67,7 @@ def evaluate(
     protocols = protocols_of(task_of(env_id))
     protocol = protocol or next(iter(protocols), "default")
     if protocol not in protocols:
-        valid = ", ".join(protocols) or "none, since it has no velocity command"
+        valid = ", ".join(protocols) or "none that fits its commands"
         raise ValueError(f"{env_id} has no {protocol} protocol. It has: {valid}.")
     if refused := sorted(set(env_kwargs) - set(HARMLESS_KWARGS)):
         raise ValueError(
@@ -82,5 +91,5 @@ def evaluate(
 
 def published(env_id: str, protocol: str) -> dict[str, Any]:
     """The reference policy's report, as `benchmarks/score_references.py` stored it."""
-    path = reference_path(env_id).with_suffix(".json")
+    path = scores_path(env_id)
     return json.loads(path.read_text())["protocols"].get(protocol, {}) if path.exists() else {}

@@ -28,9 +28,32 @@ class Estimate(NamedTuple):
         return cls(mean, mean - margin, mean + margin)
 
     @classmethod
+    def of_median(cls, samples: np.ndarray) -> "Estimate":
+        """Between two of the sorted samples, by the normal approximation of their ranks."""
+        ordered, count = np.sort(samples).tolist(), len(samples)
+        outside = round((count - _Z * count**0.5) / 2) - 1
+        ends = (ordered[outside], ordered[-1 - outside]) if outside >= 0 else (np.nan, np.nan)
+        return cls(float(np.median(samples)), *ends)
+
+    @classmethod
     def of_share(cls, successes: np.ndarray) -> "Estimate":
         """Wilson's interval, which stays honest when every trial succeeds."""
-        share, count = float(successes.mean()), len(successes)
+        return cls._wilson(float(successes.mean()), len(successes))
+
+    @classmethod
+    def of_grouped_share(cls, successes: np.ndarray) -> "Estimate":
+        """Of (groups, trials), where the trials of a group may be alike.
+
+        Wilson's interval for as many independent trials as would vary as much as the groups do.
+        Where that cannot be told, each group counts as one trial.
+        """
+        share, groups = float(successes.mean()), len(successes)
+        variance = float(successes.mean(1).var(ddof=1)) / groups if groups > 1 else 0.0
+        count = share * (1 - share) / variance if variance else groups
+        return cls._wilson(share, min(max(count, groups), successes.size))
+
+    @classmethod
+    def _wilson(cls, share: float, count: float) -> "Estimate":
         centre = (share + _Z**2 / (2 * count)) / (1 + _Z**2 / count)
         margin = _Z * (share * (1 - share) * count + _Z**2 / 4) ** 0.5 / (count + _Z**2)
         return cls(share, max(centre - margin, 0.0), min(centre + margin, 1.0))
@@ -49,7 +72,7 @@ class Report:
     """The reference policy's published metrics."""
     paper: Mapping[str, float] = field(default_factory=dict)
     rows: Sequence[Mapping[str, Any]] = ()
-    """The breakdown by command, in protocols that fix commands."""
+    """The breakdown by command, force or joint, in protocols that have one."""
     details: str = field(default="", repr=False)
     """That breakdown, as it is printed."""
     draw: Callable[["Report", Any], None] | None = field(default=None, repr=False)

@@ -1,4 +1,4 @@
-"""Running one episode in each of many worlds, and averaging terms over it."""
+"""Running one episode in each of many worlds, and averaging or recording terms over it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -43,41 +43,87 @@ class Trial:
             settle: Seconds left out at the start, unless the episode ends within them.
             **protocol: For `gym.make_vec`.
         """
-        means = {f"mean {name}": _Mean(term, settle) for name, term in measures.items()}
-        kwargs = {**self.env_kwargs, **protocol, "critic_observations": means}
+        means = {name: _Mean(term, settle) for name, term in measures.items()}
+        return self._run(episodes, means, commands, self.env_id, protocol, every_step=False)
+
+    def record(
+        self,
+        episodes: int,
+        measures: Mapping[str, Term],
+        commands: Any = None,
+        label: str | None = None,
+        **protocol: Any,
+    ) -> dict[str, np.ndarray]:
+        """Each measure after each step, as (episodes, steps, values), and who `survived`.
+
+        An episode that ends early repeats its last values. `commands` is the name of a preset,
+        or a dict with a row per episode. `label` goes on the progress bar.
+        """
+        label = label or self.env_id
+        return self._run(episodes, measures, commands, label, protocol, every_step=True)
+
+    def _run(
+        self,
+        episodes: int,
+        measures: Mapping[str, Term],
+        commands: Any,
+        label: str,
+        protocol: Mapping[str, Any],
+        *,
+        every_step: bool,
+    ) -> dict[str, np.ndarray]:
+        """The measures are read as observations of the critic."""
+        terms = {f"measure {name}": term for name, term in measures.items()}
+        kwargs = {**self.env_kwargs, **protocol, "critic_observations": terms}
         size = 1 if self.agent.one_world_only else BATCH
         console = Console(stderr=True)
         batches = []
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-            progress.add_task(f"Evaluating {self.env_id}", total=episodes)
+            progress.add_task(f"Evaluating {label}", total=episodes)
             for first in range(0, episodes, size):
                 worlds = min(size, episodes - first)
-                command = None if commands is None else commands[first : first + worlds]
+                command = _rows(commands, slice(first, first + worlds))
                 env: Any = gym.make_vec(self.env_id, worlds, command=command, **kwargs)
-                batches.append(self._play(env, first_seed("evaluate", self.seed) + first, progress))
+                spans = [env.layout["critic"][name] for name in terms]
+                columns = slice(spans[0].start, spans[-1].stop)
+                seed = first_seed("evaluate", self.seed) + first
+                batches.append(self._play(env, seed, columns, progress, every_step))
                 env.close()
-        finals, survived = map(np.concatenate, zip(*batches, strict=True))
-        result = {name: finals[:, env.layout["critic"][f"mean {name}"]] for name in measures}
-        return result | {"survived": survived}
+        values, survived = map(np.concatenate, zip(*batches, strict=True))
+        parts = np.split(values, [span.stop - columns.start for span in spans[:-1]], -1)
+        return dict(zip(measures, parts, strict=True)) | {"survived": survived}
 
-    def _play(self, env: Any, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-        """The critic's last observation of each world's first episode, and whether it survived."""
+    def _play(
+        self, env: Any, seed: int, columns: slice, progress: Progress, every_step: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """These columns of the critic in each world's first episode, and whether it survived."""
         host = env.loop.physics.numpy
         observation, _ = env.reset(seed=seed)
         self.agent.start(env, env.num_envs)
-        finals = np.zeros((env.num_envs, *env.state_space.shape))
+        last, track = np.zeros((env.num_envs, columns.stop - columns.start)), []
         running, survived, ended = (np.full(env.num_envs, value) for value in (True, False, False))
         while running.any():
             observation, _, terminated, truncated, _ = env.step(self.agent(host(observation)))
             if ended.any():  # These worlds have just started again.
                 self.agent.reset(ended)
             ended = host(terminated | truncated)
-            if (finished := running & ended).any():
-                finals[finished] = host(env.state())[finished]
-                survived[finished] = ~host(terminated)[finished]
-                running &= ~finished
+            finished = running & ended
+            if (wanted := running if every_step else finished).any():
+                last[wanted] = host(env.state())[wanted, columns]
+            if every_step:
+                track.append(last.astype(np.float32))
+            survived[finished] = ~host(terminated)[finished]
+            running &= ~finished
             progress.advance(progress.task_ids[0], env.num_envs / env.max_episode_steps)
-        return finals, survived
+        if every_step:
+            return np.stack(track + track[-1:] * (env.max_episode_steps - len(track)), 1), survived
+        return last, survived
+
+
+def _rows(commands: Any, episodes: slice) -> Any:
+    if isinstance(commands, Mapping):
+        return {name: rows[episodes] for name, rows in commands.items()}
+    return commands[episodes] if isinstance(commands, np.ndarray) else commands
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,28 @@
-"""Events: random models, random starts and disturbances."""
+"""Events: random models, random starts, disturbances, and what moves besides the policy."""
 
-from locomanip.events.disturbances import Every, Push
+from locomanip.events.disturbances import Every, Push, Shove
+from locomanip.events.handling import FollowHand, Grip, Seal
 from locomanip.events.model import Randomize
-from locomanip.events.starts import EncoderBias, FollowHeight, Scatter
+from locomanip.events.motors import ControlDelay, TorqueErrors
+from locomanip.events.starts import EncoderBias, FollowHeight, Scatter, ScatterJoints, StartMoving
+from locomanip.events.upper_body import ApplyForces, FollowPose, StartInHeldPose
 
-__all__ = ["EncoderBias", "Every", "FollowHeight", "Push", "Randomize", "Scatter"]
+__all__ = [
+    "ApplyForces",
+    "ControlDelay",
+    "EncoderBias",
+    "Every",
+    "FollowHand",
+    "FollowHeight",
+    "FollowPose",
+    "Grip",
+    "Push",
+    "Randomize",
+    "Scatter",
+    "ScatterJoints",
+    "Seal",
+    "Shove",
+    "StartInHeldPose",
+    "StartMoving",
+    "TorqueErrors",
+]

@@ -36,3 +36,14 @@ class Push:
         state.qvel[:, dof : dof + 3] += kick[:, :3]
         for i, which in enumerate("xyz"):  # A free joint's angular velocity is in its own axes.
             state.qvel[:, dof + 3 + i] += (axis(state, which, root) * kick[:, 3:]).sum(-1)
+
+
+@dataclass(frozen=True)
+class Shove:
+    """Replace the base's velocity along x and y with uniform draws up to `speed`, in m/s."""
+
+    speed: float
+
+    def __call__(self, state: State, mask: Array) -> None:
+        dof = state.model.body(state.task.root).dofadr[0]
+        state.put(state.qvel, mask, state.uniform(-self.speed, self.speed, 2), slice(dof, dof + 2))

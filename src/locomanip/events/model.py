@@ -1,5 +1,6 @@
 """Drawing each episode's model around the nominal one."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
@@ -35,6 +36,8 @@ class Randomize:
     """Which of each element's values to change; all by default."""
     shared: bool = False
     """Whether all the elements get the same draw."""
+    also: Mapping[str, tuple[int, ...]] | None = None
+    """Other fields of the same elements, with their axes, that follow a single axis's draw."""
     when = "model"
 
     def __post_init__(self) -> None:
@@ -42,20 +45,26 @@ class Randomize:
             raise ValueError(f"operation must be in {list(_OPERATIONS)}, not {self.operation!r}.")
 
     def __call__(self, state: State, mask: Array) -> None:
-        field = state.field(self.field)
-        field = field.reshape(*field.shape[:2], -1)
-        owners, axes = state.constant(self, lambda: self._look_up(state, field.shape[2]))
+        owners, axes = state.constant(self, lambda: self._look_up(state))
         draws = state.uniform(0.0, 1.0, (max(owners.values()) + 1) * len(axes))
         draws = draws.reshape(state.num_worlds, -1, len(axes))[:, list(owners.values())]
         low, high = np.asarray(self.low), np.asarray(self.high)
-        index = slice(None), [[row] for row in owners], axes
-        new = _OPERATIONS[self.operation](field[index], low + (high - low) * draws)
-        field[index] = np.where(mask[:, None, None], new, field[index])
+        draws = (low + (high - low) * draws)[mask]
+        for name, columns in {self.field: axes, **(self.also or {})}.items():
+            field, index = _rows(state, name), np.ix_(mask, list(owners), columns)
+            field[index] = _OPERATIONS[self.operation](field[index], draws)
 
-    def _look_up(self, state: State, width: int) -> tuple[dict[int, int], list[int]]:
+    def _look_up(self, state: State) -> tuple[dict[int, int], list[int]]:
         """The rows to change, each with the number of its draw. A joint's dofs share one."""
+        width = _rows(state, self.field).shape[2]
         kind = self.field.split("_")[0].replace("jnt", "joint")
         rows = find(state.model, kind, self.pattern)
         elements = state.model.dof_jntid[rows].tolist() if kind == "dof" else rows
         draws = [0 if self.shared else sorted(set(elements)).index(own) for own in elements]
         return dict(zip(rows, draws, strict=True)), list(self.axes or range(width))
+
+
+def _rows(state: State, name: str) -> Array:
+    """The field as (worlds, elements, values)."""
+    field = state.field(name)
+    return field.reshape(*field.shape[:2], -1)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip.core import Array, State
-from locomanip.sensors.joints import encoder_bias
+from locomanip.sensors.joints import encoder_bias, joint_ranges
 
 
 def _free_qpos(state: State, body: str) -> Array:
@@ -24,6 +24,36 @@ class Scatter:
         qpos[:, :2] += state.uniform(-self.distance, self.distance, 2) * mask[:, None]
         half = state.uniform(-xp.pi / 2, xp.pi / 2)
         state.put(qpos[:, 3:], mask, xp.hstack((xp.cos(half), 0 * half, 0 * half, xp.sin(half))))
+
+
+@dataclass(frozen=True)
+class ScatterJoints:
+    """Scale each joint's start by up to `share`, and move it by up to `offset` rad, within range.
+
+    The base starts `lift` higher, in m, to give the feet room.
+    """
+
+    share: float
+    offset: float
+    lift: float = 0.0
+
+    def __call__(self, state: State, mask: Array) -> None:
+        size = len(state.task.pose)
+        angles = state.joint_pos + state.pose * state.uniform(-self.share, self.share, size)
+        angles = angles + state.uniform(-self.offset, self.offset, size)
+        state.put(state.qpos, mask, angles.clip(*joint_ranges(state)), state.joint_qpos)
+        _free_qpos(state, state.task.root)[:, 2] += self.lift * mask
+
+
+@dataclass(frozen=True)
+class StartMoving:
+    """Start the base with each of its six speeds uniform up to `speed`, in m/s and rad/s."""
+
+    speed: float
+
+    def __call__(self, state: State, mask: Array) -> None:
+        dof = state.model.body(state.task.root).dofadr[0]
+        state.put(state.qvel, mask, state.uniform(-self.speed, self.speed, 6), slice(dof, dof + 6))
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from locomanip.core import SCALAR, VECTOR, Array, Slots, State
-from locomanip.sensors import Contacts
+from locomanip.core import SCALAR, VECTOR, Array, Sensor, Slots, State
+from locomanip.maths import rotate
+from locomanip.sensors import Contacts, orientation
 
 
 @dataclass(frozen=True)
@@ -38,3 +39,21 @@ class AirTime(_PerPart):
 
     def __call__(self, state: State) -> Array:
         return self.contacts.phase(state).clip(0.0, None) * state.dt
+
+
+@dataclass(frozen=True)
+class Loads:
+    """The force from outside on each of some massless end bodies, in N and world axes."""
+
+    sites: tuple[str, ...]
+    """One on each body."""
+    names: tuple[str, ...]
+    """What the slots call them."""
+
+    def __call__(self, state: State) -> Array:
+        from_parent = state.read(Sensor("force", self.sites, types=("site",)))
+        return -rotate(state.xp, orientation(state, self.sites), from_parent)
+
+    def slots(self, state: State) -> Slots:
+        """Three per body."""
+        return VECTOR.per(self.names)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from locomanip.core import Array, Slots, State, with_slots
-from locomanip.sensors.joints import encoder_bias, joint_slots
+from locomanip.core import SCALAR, Array, Slots, State, with_slots
+from locomanip.sensors.joints import encoder_bias, joint_index, joint_slots
 
 
 @with_slots(joint_slots)
@@ -22,6 +22,32 @@ def joint_vel(state: State) -> Array:
 def last_action(state: State) -> Array:
     """The last action, clipped to [-1, 1]; zero at an episode's start."""
     return state.action
+
+
+@dataclass(frozen=True)
+class JointAngles:
+    """Some joints' absolute angles as the encoders read them, in rad."""
+
+    joints: tuple[str, ...]
+
+    def __call__(self, state: State) -> Array:
+        return (state.joint_pos + encoder_bias(state))[:, joint_index(state, self.joints)]
+
+    def slots(self, state: State) -> Slots:
+        """One per joint."""
+        return joint_slots(state, self.joints)
+
+
+@dataclass(frozen=True)
+class Constant:
+    """An order that never changes."""
+
+    values: tuple[float, ...]
+    slots: Slots = SCALAR
+
+    def __call__(self, state: State) -> Array:
+        shape = state.num_worlds, len(self.values)
+        return state.xp.broadcast_to(state.array(self.values), shape)
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ import warp as wp
 from locomanip.physics import graphs
 from locomanip.physics.base import MAX_SPEED, Array, Op, Physics
 
+_MOCAP = "mocap_pos", "mocap_quat"
 _STATE = (
     *("time", "qpos", "qvel", "act", "qacc_warmstart", "ctrl"),
-    *("qfrc_applied", "xfrc_applied", "eq_active", "mocap_pos", "mocap_quat"),
+    *("qfrc_applied", "xfrc_applied", "eq_active", *_MOCAP),
 )
 _FLAG = mjw.OverflowType
 _HARMLESS = int(_FLAG.ITERATIONS | _FLAG.LS_ITERATIONS)
@@ -113,13 +114,15 @@ class WarpBatch(Physics):
 
     def arrays(self) -> dict[str, Array]:
         state = {name: self.data(name) for name in (*_STATE, "sensordata")}
+        if self.model.nhistory:
+            state["delay buffers"] = self.data("history")
         return state | self._fields | {"history": self.history}
 
     def host(self, world: int) -> tuple[mujoco.MjModel, mujoco.MjData]:
         model, data = self._host_world
         for name, values in self._fields.items():
             getattr(model, name).flat = self.numpy(values[world])
-        for name in ("qpos", "qvel", "mocap_pos", "mocap_quat"):
+        for name in ("qpos", "qvel", "ctrl", "xfrc_applied", "eq_active", *_MOCAP):
             getattr(data, name).flat = self.numpy(self.data(name)[world])
         mujoco.mj_setConst(model, mujoco.MjData(model))
         mujoco.mj_forward(model, data)

@@ -16,6 +16,7 @@ def describe(env: Any) -> dict[str, Any]:
     """What a policy for this env reads and writes, as plain data."""
     env = env.unwrapped
     task, state = env.loop.task, env.loop.state
+    sources = env.loop.observers["actor"].sources
     return {
         "version": VERSION,
         "env_id": env.spec.id,
@@ -28,7 +29,7 @@ def describe(env: Any) -> dict[str, Any]:
                 "name": name,
                 "start": span.start,
                 "stop": span.stop,
-                "scale": task.observations[name].scale,
+                "scale": task.observations[sources[name]].scale,
                 "slots": list(env.slots["actor"][name].names),
             }
             for name, span in env.layout["actor"].items()

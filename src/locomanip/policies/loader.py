@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from locomanip.envs import env_ids
+from locomanip.envs import env_ids, task_of
 from locomanip.policies.format import METADATA_KEY, VERSION, describe, is_intact
 
 MAX_BYTES = 2**31
 """ONNX's own limit for a model in one file."""
+_REFERENCES = Path(__file__).parent / "reference"
 
 
 class Policy:
@@ -72,7 +73,7 @@ class Policy:
         if not self.metadata:
             return
         own, wanted = self.metadata, describe(env)
-        if own["env_id"] != wanted["env_id"]:
+        if own["env_id"] not in (wanted["env_id"], env.unwrapped.loop.task.policies_of):
             raise ValueError(
                 f"{self.path} is a policy for {own['env_id']}, not {wanted['env_id']}."
             )
@@ -98,8 +99,13 @@ def load_policy(source: str | PathLike[str]) -> Policy:
 
 
 def reference_path(env_id: str) -> Path:
-    """Where an id's reference policy lies, if it has one. Its scores are beside it, as JSON."""
-    return Path(__file__).parent / "reference" / f"{env_id}.onnx"
+    """Where an id's reference policy lies, if it has one."""
+    return _REFERENCES / f"{task_of(env_id).policies_of or env_id}.onnx"
+
+
+def scores_path(env_id: str) -> Path:
+    """Where that policy's published scores on this id lie, as JSON."""
+    return _REFERENCES / f"{env_id}.json"
 
 
 def _layout(metadata: dict[str, Any]) -> str:

@@ -23,6 +23,21 @@ def angular_momentum(state: State) -> Array:
     return squared(state.read(Sensor("subtreeangmom", state.task.root, None, ("body",))))
 
 
+def vertical_speed(state: State) -> Array:
+    """v_z² of the base in its own axes, with v in m/s."""
+    return sensors.local_linear_velocity(state, state.task.root)[:, 2] ** 2
+
+
+def base_tilt(state: State) -> Array:
+    """|g_xy|², with g the direction of gravity in the base's axes."""
+    return squared(sensors.up(state, state.task.root)[:, :2])
+
+
+def base_tilt_rate(state: State) -> Array:
+    """|w_xy|² of the base in its own axes, with w in rad/s."""
+    return squared(sensors.local_angular_velocity(state, state.task.root)[:, :2])
+
+
 @dataclass(frozen=True)
 class Upright:
     """exp(-|g_xy|² / width), with g the direction of gravity in the frame's axes."""

@@ -8,6 +8,7 @@ import numpy as np
 from locomanip.commands import command_size
 from locomanip.core import Array, State
 from locomanip.maths import squared
+from locomanip.sensors.joints import joint_index
 
 
 def joint_acceleration(state: State) -> Array:
@@ -34,6 +35,16 @@ class Posture:
 
     def _stiffness(self, state: State) -> Array:
         return state.per_joint({pattern: 1 / value for pattern, value in self.tolerance.items()})
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """Σ (q - pose)² over the joints, in rad²."""
+
+    joints: tuple[str, ...]
+
+    def __call__(self, state: State) -> Array:
+        return squared((state.joint_pos - state.pose)[:, joint_index(state, self.joints)])
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from locomanip.sensors.frames import (
     linear_velocity,
     local_angular_velocity,
     local_linear_velocity,
+    orientation,
     position,
     up,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "linear_velocity",
     "local_angular_velocity",
     "local_linear_velocity",
+    "orientation",
     "position",
     "up",
 ]

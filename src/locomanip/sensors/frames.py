@@ -14,6 +14,11 @@ def position(state: State, frames: Frames, reference: str | None = None) -> Arra
     return state.read(Sensor("framepos", frames, reference))
 
 
+def orientation(state: State, frames: Frames, reference: str | None = None) -> Array:
+    """A unit quaternion (w, x, y, z), so four values."""
+    return state.read(Sensor("framequat", frames, reference, size=4))
+
+
 def axis(state: State, which: str, frames: Frames, reference: str | None = None) -> Array:
     """The frame's `"x"`, `"y"` or `"z"` axis, a unit vector."""
     return state.read(Sensor(f"frame{which}axis", frames, reference))

@@ -1,9 +1,38 @@
 """What the robot's joints report."""
 
 from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
 
 from locomanip.core import AXIAL, Array, Sensor, Slots, State
 from locomanip.core.slots import twin
+
+
+def joint_index(state: State, joints: tuple[str, ...]) -> Any:
+    """An index for these joints' columns in `state.joint_pos` and its like."""
+    return state.constant(
+        ("joints", joints), lambda: state.index([list(state.task.pose).index(j) for j in joints])
+    )
+
+
+def actuator_index(state: State, joints: tuple[str, ...]) -> Any:
+    """An index for these joints' columns in `ctrl`. Each actuator has its joint's name."""
+    return state.constant(
+        ("actuators", joints), lambda: state.index([state.model.actuator(j).id for j in joints])
+    )
+
+
+def joint_ranges(state: State) -> Array:
+    """(2, joints): the lower and the upper limits, in rad."""
+    ranges = (state.model.joint(name).range for name in state.task.pose)
+    return state.constant("joint ranges", lambda: state.physics.asarray(np.array([*ranges]).T))
+
+
+def torque_limits(state: State) -> Array:
+    """(joints,): the most that each motor gives, in N m."""
+    limits = (state.model.actuator(name).forcerange[1] for name in state.task.pose)
+    return state.constant("torque limits", lambda: state.array(tuple(limits)))
 
 
 def encoder_bias(state: State) -> Array:

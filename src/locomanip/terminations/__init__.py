@@ -1,5 +1,5 @@
 """Termination terms: True for the worlds whose episode has failed."""
 
-from locomanip.terminations.failures import LostContact, Tilted
+from locomanip.terminations.failures import LostContact, Struck, Tilted
 
-__all__ = ["LostContact", "Tilted"]
+__all__ = ["LostContact", "Struck", "Tilted"]

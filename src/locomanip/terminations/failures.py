@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from locomanip.core import Array, State
+from locomanip.maths import squared
 from locomanip.sensors import Contacts, up
 
 
@@ -27,3 +28,14 @@ class LostContact:
 
     def __call__(self, state: State) -> Array:
         return (self.contacts.phase(state) >= round(self.seconds / state.dt)).all(-1)
+
+
+@dataclass(frozen=True)
+class Struck:
+    """One of the parts took more than `force`, in N, in some substep."""
+
+    contacts: Contacts
+    force: float
+
+    def __call__(self, state: State) -> Array:
+        return (squared(self.contacts.force(state, substeps=True)) > self.force**2).any((1, 2))

@@ -1,0 +1,25 @@
+"""What the H1-2's protocols share: FAME's test conditions and its idea of a fall."""
+
+from typing import Any
+
+from locomanip import sensors
+from locomanip.core import Array, State
+from locomanip.robots import h1_2
+from locomanip.terminations import Tilted
+
+FALLEN_HEIGHT, FALLEN_DEGREES = 0.55, 45.0
+
+
+def sunk(state: State) -> Array:
+    """The pelvis is too low to be standing."""
+    return sensors.position(state, h1_2.PELVIS)[:, 2] < FALLEN_HEIGHT
+
+
+CONDITIONS: dict[str, Any] = {
+    "force_source": "estimated",
+    "randomize": False,
+    "noise": 0.0,
+    "max_episode_steps": 500,
+    "terminations": {"tilt": Tilted(h1_2.PELVIS, FALLEN_DEGREES), "sunk": sunk},
+}
+"""Trials last 10 s, and the policy gets the estimator's forces."""

@@ -1,0 +1,83 @@
+"""A scripted arm that takes hold of things, and the things' own behaviour."""
+
+from dataclasses import dataclass
+
+import mujoco
+
+from locomanip import sensors
+from locomanip.arrows import add_force
+from locomanip.commands import HAND
+from locomanip.core import Array, State
+from locomanip.kinematics import Chain
+from locomanip.maths import length
+from locomanip.sensors.joints import actuator_index, joint_index, joint_ranges
+
+
+@dataclass(frozen=True)
+class FollowHand:
+    """Move a chain's targets so that its tip goes to the hand command, by inverse kinematics.
+
+    The steps add up in the targets, so a load does not leave the hand hanging short.
+    """
+
+    chain: Chain
+    seconds: float = 0.2
+    """The time constant with which an error is made up."""
+    lead: float = 0.25
+    """How far a target may run ahead of its joint, in rad."""
+    when = "step"
+
+    def __call__(self, state: State, mask: Array) -> None:
+        joints = self.chain.joints
+        columns, offsets = joint_index(state, joints), state.memory(self, len(joints))
+        error = state.commands[HAND] - sensors.position(state, self.chain.tip)
+        default, angles = state.pose[columns], state.joint_pos[:, columns]
+        targets = default + offsets + self.chain.step(state, error) * (state.dt / self.seconds)
+        targets = targets.clip(angles - self.lead, angles + self.lead)
+        targets = targets.clip(*joint_ranges(state)[:, columns])
+        offsets[:] = targets - default
+        state.data("ctrl")[:, actuator_index(state, joints)] = targets
+
+
+@dataclass(frozen=True)
+class Grip:
+    """Switch on the equality `name` once its two sites are within `reach`, in m, and keep it on.
+
+    The first site is the hand's, on a body of its own with the same name.
+    """
+
+    name: str
+    sites: tuple[str, str]
+    reach: float = 0.01
+    when = "step"
+
+    def __call__(self, state: State, mask: Array) -> None:
+        near = length(sensors.position(state, *self.sites)) < self.reach
+        state.put(self._active(state), near, state.xp.ones_like(near))
+
+    def holding(self, state: State) -> Array:
+        """Whether the hand has taken hold."""
+        return self._active(state) != 0
+
+    def draw(self, scene: mujoco.MjvScene, data: mujoco.MjData) -> None:
+        """Draw the force on the hand as an arrow."""
+        hand = data.body(self.sites[0])
+        add_force(scene, hand.xpos, hand.cfrc_ext[3:])
+
+    def _active(self, state: State) -> Array:
+        return state.data("eq_active")[:, state.model.equality(self.name).id]
+
+
+@dataclass(frozen=True)
+class Seal:
+    """Hold a door's hinge shut with `torque`, in N m, while it is open by less than `angle` rad."""
+
+    joint: str
+    torque: float
+    angle: float
+    when = "step"
+
+    def __call__(self, state: State, mask: Array) -> None:
+        joint = state.model.joint(self.joint)
+        sealed = state.qpos[:, joint.qposadr[0]] < self.angle
+        state.data("qfrc_applied")[:, joint.dofadr[0]] = -self.torque * sealed

@@ -1,0 +1,97 @@
+"""Joint speeds dq, motor torques τ and position targets q*."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from locomanip.core import Array, State
+from locomanip.maths import squared
+from locomanip.sensors.joints import (
+    actuator_index,
+    joint_index,
+    joint_ranges,
+    joint_torque,
+    torque_limits,
+)
+
+
+def power(state: State) -> Array:
+    """Σ |τ dq|, in W."""
+    return abs(joint_torque(state) * state.joint_vel).sum(-1)
+
+
+def speed_change(state: State) -> Array:
+    """Σ (Δdq / dt)² over a whole control step, in rad²/s⁴."""
+    speeds = state.memory("last two joint speeds", 2, len(state.task.pose), update=_keep_speeds)
+    return squared(speeds[:, 0] - speeds[:, 1]) / state.dt**2
+
+
+def _keep_speeds(state: State, speeds: Array) -> Array:
+    return state.xp.stack((state.joint_vel, speeds[:, 0]), 1)
+
+
+@dataclass(frozen=True)
+class _OfJoints:
+    joints: tuple[str, ...]
+
+    def _own(self, state: State, values: Array) -> Array:
+        return values[..., joint_index(state, self.joints)]
+
+    def _targets(self, state: State) -> Array:
+        return state.data("ctrl")[:, actuator_index(state, self.joints)]
+
+
+class JointSpeed(_OfJoints):
+    """Σ dq² over the joints, in rad²/s²."""
+
+    def __call__(self, state: State) -> Array:
+        return squared(self._own(state, state.joint_vel))
+
+
+class TargetError(_OfJoints):
+    """Σ (q* - q)² over the joints, in rad²."""
+
+    def __call__(self, state: State) -> Array:
+        return squared(self._targets(state) - self._own(state, state.joint_pos))
+
+
+class TargetOvershoot(_OfJoints):
+    """Σ distance of q* beyond the joints' ranges, in rad."""
+
+    def __call__(self, state: State) -> Array:
+        (low, high), targets = self._own(state, joint_ranges(state)), self._targets(state)
+        return abs(targets - targets.clip(low, high)).sum(-1)
+
+
+class Effort(_OfJoints):
+    """Σ (τ / kp)² over the joints, in rad²."""
+
+    def __call__(self, state: State) -> Array:
+        gains = state.constant(
+            self,
+            lambda: state.array(tuple(state.model.actuator(j).gainprm[0] for j in self.joints)),
+        )
+        return squared(self._own(state, joint_torque(state)) / gains)
+
+
+@dataclass(frozen=True)
+class TorqueLimits(_OfJoints):
+    """Σ (|τ| - share limit)⁺ over the joints, in N m."""
+
+    share: float = 0.95
+
+    def __call__(self, state: State) -> Array:
+        excess = abs(joint_torque(state)) - self.share * torque_limits(state)
+        return self._own(state, excess).clip(0.0, None).sum(-1)
+
+
+@dataclass(frozen=True, eq=False)
+class SpeedLimits:
+    """Σ (|dq| - share limit)⁺, in rad/s."""
+
+    limits: Mapping[str, float]
+    """By patterns of joint names. Joints that match none are free."""
+    share: float = 0.8
+
+    def __call__(self, state: State) -> Array:
+        limits = state.per_joint({"": float("inf"), **self.limits})
+        return (abs(state.joint_vel) - self.share * limits).clip(0.0, None).sum(-1)
