@@ -5,27 +5,28 @@ Usage: `python benchmarks/score_references.py G1Seated-v0`. `evaluate` prints th
 """
 
 import json
+from pathlib import Path
 
 import tyro
 
 import locomanip
 from locomanip.evaluation.protocols import protocols_of
 from locomanip.files import replacing
-from locomanip.policies import reference_path
+from locomanip.policies import scores_path
 
 
-def main(env_id: str, /, plot: str | None = None) -> None:
-    """Run each protocol at its full size with seed 0. `plot` is a file for the heat map."""
+def main(env_id: str, /, plots: Path | None = None) -> None:
+    """Run each protocol at its full size with seed 0. `plots` is a folder for pictures."""
     reports = {}
     for protocol in protocols_of(locomanip.task_of(env_id)):
         report = locomanip.evaluate(env_id, protocol=protocol)
         print(report, end="\n\n", flush=True)
-        if plot and report.draw:
-            report.plot(plot)
+        if plots and report.draw:
+            report.plot(plots / f"{env_id}_{protocol}.png")
         reports[protocol] = {k: v for k, v in report.as_dict().items() if k != "reference"}
     checksum = locomanip.load_policy(env_id).metadata["sha256"]
     scores = {"version": 1, "sha256": checksum, "protocols": reports}
-    with replacing(reference_path(env_id).with_suffix(".json")) as file:
+    with replacing(scores_path(env_id)) as file:
         file.write(json.dumps(scores, indent=1).encode() + b"\n")
 
 

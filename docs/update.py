@@ -26,7 +26,7 @@ def scores(env_id: str, protocol: str) -> str:
             "reference": value,
             "95% interval": "{:.3f} to {:.3f}".format(*report["intervals"][name]),
         }
-        | ({"paper": report["paper"][name]} if report["paper"] else {})
+        | ({"paper": report["paper"].get(name)} if report["paper"] else {})
         for name, value in report["metrics"].items()
     ]
     return markdown_table(rows)

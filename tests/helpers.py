@@ -7,9 +7,11 @@ import gymnasium as gym
 import numpy as np
 
 import locomanip
+from locomanip.events import Randomize
 
 IDS = locomanip.env_ids()
 SEATED, WALK = "G1Seated-v0", "G1Walk-v0"
+STAND, PICK, DOOR = "H12ForceStand-v0", "H12Pick-v0", "H12Door-v0"
 
 
 def actions(env, steps, seed=0, size=0.2):
@@ -31,6 +33,19 @@ def started(env_id, num_envs=None, seed=0, **kwargs):
         env = gym.make_vec(env_id, num_envs, **kwargs)
     env.reset(seed=seed)
     return env
+
+
+def model_draws(env):
+    """Each model field that the env draws at a reset, with the event that draws it."""
+    draws = [event for event in env.loop.task.events.values() if isinstance(event, Randomize)]
+    return [(name, draw) for draw in draws for name in (draw.field, *(draw.also or ()))]
+
+
+def without_step_events(env_id):
+    """For `events=`: only the action then changes the controls and applied forces."""
+    task = locomanip.task_of(env_id)
+    events = {**task.events, **task.randomization}
+    return {name: None for name, event in events.items() if getattr(event, "when", "") == "step"}
 
 
 def assert_same(actual, expected):

@@ -8,7 +8,7 @@ import imageio.v2 as imageio
 import mujoco
 import numpy as np
 import pytest
-from helpers import IDS, SEATED, WALK, started
+from helpers import IDS, SEATED, STAND, WALK, started, without_step_events
 
 from locomanip.cli import main
 
@@ -48,7 +48,8 @@ def test_play_writes_a_video_that_moves():
 
 def test_an_exported_scene_moves_as_the_env_does(env_id):
     main(["export", env_id, "scene.xml"])
-    model, env = mujoco.MjModel.from_xml_path("scene.xml"), started(env_id, randomize=False)
+    model = mujoco.MjModel.from_xml_path("scene.xml")
+    env = started(env_id, randomize=False, events=without_step_events(env_id))
     data = mujoco.MjData(model)
     mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
     for _ in range(10):
@@ -63,10 +64,11 @@ def test_an_exported_scene_moves_as_the_env_does(env_id):
         (["info", "Nope-v0"], "Valid ids"),
         (["eval", WALK, "--policy", "mine.xml"], "mine.xml is damaged"),
         (["eval", WALK, "--policy", "json:nothing"], "no attribute 'nothing'"),
-        (["eval", SEATED, "--plot", "map.png"], "needs --protocol grid"),
+        (["eval", SEATED, "--plot", "map.png"], "random protocol has no plot"),
         (["export", SEATED, "mine.xml"], "mine.xml exists. Pass --force"),
         (["play", SEATED, "--video", "run.txt"], "must end in one of"),
         (["play", SEATED, "--command", "1"], "3 finite numbers"),
+        (["play", STAND, "--preset", "RE3"], "This task has: RE1, RE2"),
     ],
 )
 def test_bad_input_ends_in_one_message(args, message):

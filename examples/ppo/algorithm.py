@@ -45,10 +45,12 @@ class ReferencePPO(PPO):
     def tie(self, ties: Sequence[TiedWeights]) -> None:
         """Keep these networks symmetric through every update."""
         self.ties = ties
-        learners = filter(None, (self, self.internal_model))
-        for learner, tie in product(learners, ties):
-            learner.optimizer.register_step_pre_hook(lambda *_, tie=tie: tie.tie_gradients())
-            learner.optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
+        optimizers = [self.optimizer]
+        if self.internal_model:
+            optimizers.append(self.internal_model.optimizer)
+        for optimizer, tie in product(optimizers, ties):
+            optimizer.register_step_pre_hook(lambda *_, tie=tie: tie.tie_gradients())
+            optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
 
     def update(self) -> tuple[dict[str, float], dict[str, float]]:
         losses, stats = super().update()
@@ -104,7 +106,7 @@ class OnePassSymmetry(Symmetry):
 
 def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]:
     """A new actor and critic."""
-    obs, actor_class, critic_class = env.get_observations(), MLPModel, Critic
+    obs, actor_class = env.get_observations(), MLPModel
     shared = {"activation": config.activation, "obs_normalization": True}
     noise = {"class_name": "GaussianDistribution", "std_type": "log"}
     if config.variant != "mlp":
@@ -112,8 +114,7 @@ def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]
     actor = actor_class(
         obs, GROUPS, "actor", env.num_actions, config.actor, distribution_cfg=noise, **shared
     )
-    if config.variant != "mlp":
-        critic_class = partial(ContextCritic, actor)
+    critic_class: Any = Critic if config.variant == "mlp" else partial(ContextCritic, actor)
     critic = critic_class(obs, GROUPS, "critic", 1, config.critic, **shared)
 
     slots = (name for slots in env.env.slots["action"].values() for name in slots.names)

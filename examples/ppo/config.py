@@ -54,6 +54,8 @@ class Config:
     """The weight of a cost on the travel of its feet, likewise."""
     imbalance: float = 0.0
     """The weight of a cost on its capture point's distance from the middle of its feet."""
+    missed_step: float = 0.0
+    """The weight of a cost for not stepping when that point is beyond the feet."""
     give_up: float | None = None
     """End an episode in training when that distance is over this, in m."""
     critic_extras: bool = False

@@ -40,6 +40,8 @@ class Layout:
 class Encoder(torch.nn.Module):
     """From a context to what the policy gets of it. The variants differ in this alone."""
 
+    scale: torch.Tensor
+
     def __init__(self, config: Config, layout: Layout) -> None:
         super().__init__()
         size = layout.context.stop - layout.context.start

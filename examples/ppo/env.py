@@ -24,6 +24,7 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         "hand_drift": (standing.HANDS_IN_PLACE, config.hand_drift),
         "foot_drift": (standing.FOOT_TRAVEL, -config.foot_drift),
         "imbalance": (standing.imbalance, -config.imbalance),
+        "missed_step": (standing.missed_step, -config.missed_step),
     }
     rewards |= {name: reward for name, reward in added.items() if reward[1]}
     if config.curriculum_term not in (None, *task.rewards):

@@ -6,7 +6,7 @@ from locomanip import observations, rewards, sensors
 from locomanip.core import VECTOR, Array, Observation, Sensor, State, with_slots
 from locomanip.envs.h1_2_force_stand import TASK
 from locomanip.envs.h1_2_standing import FEET
-from locomanip.maths import length
+from locomanip.maths import length, squared
 from locomanip.robots import h1_2
 
 HANDS_IN_PLACE = rewards.HandsInPlace(h1_2.HANDS, h1_2.FEET, stance=(0.02, 0.0, 0.96))
@@ -41,6 +41,28 @@ def imbalance(state: State) -> Array:
     """How far the capture point is from the middle of the soles, in m."""
     middle = SOLE_MIDDLE * sensors.axis(state, "x", h1_2.FEET).mean(1)
     return length((capture_point(state) - middle)[:, :2])
+
+
+def missed_step(state: State) -> Array:
+    """From 0 to 1: the capture point is beyond the feet, and no foot is on its way there.
+
+    Noise alone hardly ever takes a step, so each part of one counts: shifting the weight, lifting
+    a foot, and swinging it.
+    """
+    xp, feet = state.xp, sensors.position(state, h1_2.FEET)
+    soles = feet + SOLE_MIDDLE * sensors.axis(state, "x", h1_2.FEET)
+    ways = ((capture_point(state) + feet.mean(1))[:, None] - soles)[..., :2]
+    span = ways[:, 0] - ways[:, 1]
+    between = ((ways[:, 0] * span).sum(-1) / (squared(span) + 1e-6)).clip(0.0, 1.0)
+    beyond = ways[:, 0] - between[:, None] * span
+    need = ((length(beyond) - 0.09) / 0.06).clip(0.0, 1.0)
+
+    loads = FEET.force(state, substeps=True)[..., 2].mean(1)
+    shifted = abs(loads[:, 0] - loads[:, 1]) / (loads.sum(-1) + 100.0)
+    lifted = (abs(feet[:, 0, 2] - feet[:, 1, 2]) / 0.07).clip(0.0, 1.0)
+    towards = (sensors.linear_velocity(state, h1_2.FEET)[..., :2] * beyond[:, None]).sum(-1)
+    swung = (xp.amax(towards, -1) / (1.5 * length(beyond) + 1e-6)).clip(0.0, 1.0)
+    return need * (1 - 0.2 * shifted - 0.3 * lifted - 0.5 * swung)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Inverse kinematics for any chain of hinges, on both backends."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,14 +10,21 @@ from locomanip.core import Array, State
 from locomanip.maths import cross, damped_solve, rotate
 
 
+def joint_step(xp: Any, jacobian: Array, error: Array, damping: float = 0.05) -> Array:
+    """The change of angles Jᵀ (J Jᵀ + damping² I)⁻¹ e that moves a tip by `error`.
+
+    Pass all six rows of a `Chain`'s Jacobian with a shift in m and a rotation vector, or its first
+    three with a shift alone. The damping keeps the step bounded near a singular pose.
+    """
+    return (damped_solve(xp, jacobian, error, damping)[..., None] * jacobian).sum(1)
+
+
 @dataclass(frozen=True)
 class Chain:
     """The hinges that move the frame `tip`, from the base outwards."""
 
     joints: tuple[str, ...]
     tip: str
-    damping: float = 0.05
-    """Keeps steps bounded near a singular pose."""
 
     def jacobian(self, state: State) -> Array:
         """(worlds, 6, joints): the tip's velocity, then its angular one, in world axes."""
@@ -27,14 +35,6 @@ class Chain:
         anchors = sensors.position(state, links) + rotate(xp, turned, anchors)
         levers = sensors.position(state, self.tip)[:, None] - anchors
         return xp.concatenate((cross(xp, axes, levers), axes), -1).mT
-
-    def step(self, state: State, error: Array) -> Array:
-        """The change of angles Jᵀ (J Jᵀ + damping² I)⁻¹ e that moves the tip by `error`.
-
-        `error` is in world axes: (worlds, 3) in m, or (worlds, 6) with a rotation vector as well.
-        """
-        jacobian = self.jacobian(state)[:, : error.shape[1]]
-        return (damped_solve(state.xp, jacobian, error, self.damping)[..., None] * jacobian).sum(1)
 
     def _look_up(self, state: State) -> tuple[tuple[str, ...], Array, Array]:
         joints = [state.model.joint(name) for name in self.joints]

@@ -6,10 +6,11 @@ import mujoco
 import numpy as np
 import pytest
 import torch
-from helpers import FailAt, actions, assert_same, play, started
+from helpers import FailAt, actions, assert_same, model_draws, play, started
 
 from locomanip import rewards, sensors
 from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.observations import Constant, Loads
 
 
 @pytest.mark.parametrize("mode", ["next_step", "same_step", "disabled"])
@@ -43,8 +44,9 @@ def test_successive_episodes_differ_in_all_that_is_randomised(env_id):
     draws = []
     for action in actions(envs, 3):
         observation = envs.step(action)[0]
-        draws.append(copy.deepcopy([observation, state.qpos, *state.fields.values()]))
-    assert state.fields
+        drawn = [state.fields[name] for name, _ in model_draws(envs)]
+        draws.append(copy.deepcopy([observation, state.qpos, *drawn]))
+    assert drawn
     for first, second, third in zip(*draws, strict=True):
         assert len({first.tobytes(), second.tobytes(), third.tobytes()}) == 3
 
@@ -124,7 +126,9 @@ def test_no_observation_is_constant(env_id):
     constant = [
         name for name, span in envs.layout["critic"].items() if not seen[:, span].std(0).all()
     ]
-    assert not constant
+    terms = envs.loop.task.critic_observations
+    # Nothing loads a hand here until it grips; test_h1_2_chores.py checks those forces.
+    assert all(isinstance(terms[name].term, Constant | Loads) for name in constant), constant
 
 
 def test_timers_do_not_depend_on_the_clock(env_id):

@@ -9,7 +9,7 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
-from helpers import actions, assert_same, play, started
+from helpers import actions, assert_same, model_draws, play, started, without_step_events
 
 from locomanip.events import Randomize
 
@@ -62,23 +62,23 @@ def test_randomisation_does_not_drift(env_id, num_envs):
     nominal = env.loop.spec.compile()
     for _ in range(1000):
         env.reset()
-    for name, values in env.loop.state.fields.items():
-        draws = [e for e in env.loop.task.events.values() if getattr(e, "field", None) == name]
+    for name in dict(model_draws(env)):
         base = getattr(nominal, name)
-        allowed = np.isclose(values, base)
-        for draw in draws:
-            low, high = np.min(draw.low), np.max(draw.high)
-            with np.errstate(all="ignore"):
-                drawn = {"add": values - base, "scale": values / base, "set": values}[
-                    draw.operation
-                ]
-            allowed |= (low <= drawn) & (drawn <= high)
-        assert allowed.all(), name
+        reach = [base]
+        for draw in (draw for field, draw in model_draws(env) if field == name):
+            ends = np.min(draw.low), np.max(draw.high)
+            apply = {"add": np.add, "scale": np.multiply, "set": np.full_like}[draw.operation]
+            reach += [apply(value, end) for value in reach for end in ends]
+        values = env.loop.state.fields[name]
+        assert (np.min(reach, 0) <= values).all(), name
+        assert (values <= np.max(reach, 0)).all(), name
 
 
 def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, device):
     heavier = Randomize("body_mass", ".", 0.7, 1.3, operation="scale")
-    envs = started(env_id, 2, device=device, events={"mass": heavier})
+    envs = started(
+        env_id, 2, device=device, events={"mass": heavier, **without_step_events(env_id)}
+    )
     physics, spec = envs.loop.physics, envs.loop.spec
     drawn, start = physics.host(1)
     for body in spec.bodies[1:]:
@@ -90,9 +90,12 @@ def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, 
         geom.friction = drawn.geom_friction[geom.id]
     for joint in spec.joints:
         joint.damping[0] = drawn.joint(joint.name).damping[0]
+    for actuator in spec.actuators:
+        own = drawn.actuator(actuator.name)
+        actuator.gainprm, actuator.biasprm = own.gainprm, own.biasprm
     model = spec.compile()
     data = mujoco.MjData(model)
-    data.qpos = start.qpos
+    data.qpos, data.qvel = start.qpos, start.qvel
     for name in ("body_subtreemass", "body_invweight0", "dof_invweight0"):
         own = physics.numpy(physics.field(name)[1])
         np.testing.assert_allclose(own, getattr(model, name), rtol=1e-4, atol=1e-9)
@@ -110,10 +113,10 @@ def test_an_external_force_keeps_its_direction_and_its_world(env_id):
         spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT)
 
     kwargs = {"edit_spec": weightless, "randomize": False, "autoreset_mode": "disabled"}
-    envs, twin = (started(env_id, 2, **kwargs) for _ in range(2))
+    envs, twin = (started(env_id, 2, events=without_step_events(env_id), **kwargs) for _ in "ab")
     state = envs.loop.state
     root = state.model.body(state.task.root)
-    state.data("xfrc_applied")[0, root.id] = 10, 0, 0, 0, 0, 3
+    state.data("xfrc_applied")[0, root.id] = 10, 0, 0, 0, 0, 8
     still = np.zeros((25, *envs.action_space.shape))
     assert_same(play(envs, still)[-1][0][1], play(twin, still)[-1][0][1])
     model, data = envs.loop.physics.host(0)

@@ -60,6 +60,7 @@ def test_the_wheel_works_offline_with_no_opengl_torch_or_warp(tmp_path):
 import socket, sys
 socket.socket.connect = None
 sys.modules.update(dict.fromkeys(["torch", "warp", "onnx", "OpenGL", "matplotlib", "scipy"]))
+sys.modules["pinocchio"] = None
 import gymnasium as gym, locomanip
 assert locomanip.__file__.startswith({str(site)!r})
 for env_id in {IDS}:

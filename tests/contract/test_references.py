@@ -1,15 +1,16 @@
 """The shipped policies."""
 
+import copy
 import json
 
 import mujoco
 import numpy as np
 import pytest
-from helpers import IDS, started
+from helpers import IDS, STAND, started, without_step_events
 
 import locomanip
 from locomanip.evaluation.protocols import published
-from locomanip.policies import reference_path
+from locomanip.policies import reference_path, scores_path
 
 pytestmark = pytest.mark.parametrize("env_id", [i for i in IDS if reference_path(i).exists()])
 
@@ -23,7 +24,7 @@ def test_the_reference_reaches_its_published_score(env_id):
 
 
 def test_the_published_scores_are_of_this_very_file(env_id):
-    scores = json.loads(reference_path(env_id).with_suffix(".json").read_text())
+    scores = json.loads(scores_path(env_id).read_text())
     assert scores["sha256"] == locomanip.load_policy(env_id).metadata["sha256"]
 
 
@@ -40,11 +41,14 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
             spec.delete(actuator)
             spec.add_actuator(**values)
 
-    policy, command = locomanip.load_policy(env_id), [0.5, 0.2, 0.1]
-    env = started(env_id, randomize=False, noise=0, command=command, edit_spec=reverse_actuators)
+    policy, moves = locomanip.load_policy(env_id), "velocity" in locomanip.task_of(env_id).commands
+    command, imu = ([0.5, 0.2, 0.1], "pelvis") if moves else ([0, 0, 0], "torso_link")
+    held = command if moves else {"force": [0] * 6} if env_id == STAND else None
+    quiet = {"randomize": False, "noise": 0, "events": without_step_events(env_id)}
+    env = started(env_id, command=held, edit_spec=reverse_actuators, **quiet)
     meta, observation = policy.metadata, env.reset(seed=0)[0]
     act = meta["action"]
-    model = env.loop.spec.compile()
+    model = copy.copy(env.model)
     data = mujoco.MjData(model)
     data.qpos = env.data.qpos
     actuators = [model.actuator(name).id for name in act["joints"]]
@@ -57,18 +61,26 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
         np.zeros(len(actuators)),
     )
 
+    past = []
     for _ in range(25):
-        rotation = np.empty(9)
-        mujoco.mju_quat2Mat(rotation, data.qpos[3:7])
-        read = {
-            "gyro": lambda _: data.qvel[3:6],
-            "gravity": lambda _, down=-rotation[6:]: down,
-            "joint_pos": lambda slots: [data.joint(j).qpos[0] - pose[j] for j in slots],
-            "joint_vel": lambda slots: [data.joint(j).qvel[0] for j in slots],
-            "last_action": lambda _, last=action: last,
-            "command": lambda _: command,
-        }
-        terms = [np.multiply(read[t["name"]](t["slots"]), t["scale"]) for t in meta["observation"]]
+        mujoco.mj_forward(model, data)
+        rotation = data.body(imu).xmat.reshape(3, 3)
+        angles = np.array([data.joint(name).qpos[0] for name in pose])
+        past.append({
+            "gyro": data.body(imu).cvel[:3] @ rotation,
+            "gravity": -rotation[2],
+            "joint_pos": angles - meta["default_pose"],
+            "joint_vel": [data.joint(name).qvel[0] for name in pose],
+            "last_action": action,
+            "command": command,
+            "height": [1.0],
+            "upper_pos": angles[12:],
+            "hand_force": np.zeros(6),
+        })  # fmt: skip
+        terms = []
+        for term in meta["observation"]:
+            name, _, age = term["name"].removesuffix("]").partition("[-")
+            terms.append(np.multiply(past[-1 - int(age or 0) :][0][name], term["scale"]))
         action = policy(np.concatenate(terms))
         data.ctrl[actuators] = np.add(act["offset"], np.multiply(act["scale"], action))
         mujoco.mj_step(model, data, round(meta["dt"] / meta["physics_dt"]))

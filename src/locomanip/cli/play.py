@@ -25,6 +25,7 @@ def play(
     *,
     policy: str | None = None,
     command: tuple[float, ...] | None = None,
+    preset: str | None = None,
     video: Path | None = None,
     force: bool = False,
     seconds: float | None = None,
@@ -36,6 +37,7 @@ def play(
         env_id: The task.
         policy: An ONNX file, or a Python callable as module:name. By default the reference.
         command: Hold the command, as in `--command 0.5 0 0`. By default it is random.
+        preset: Hold a command that the task knows by name, such as RE1 in H12ForceStand-v0.
         video: Write this file, such as run.mp4, instead of opening a window.
         force: Replace that file if it exists.
         seconds: How long to play: by default 10 for a video, or until the window is closed.
@@ -45,9 +47,12 @@ def play(
         raise ValueError(f"--seconds must be above 0 and at most {MAX_SECONDS:g}, not {seconds}.")
     if video is not None and video.suffix.lower() not in VIDEO_FORMATS:
         raise ValueError(f"--video must end in one of {', '.join(VIDEO_FORMATS)}, not {video}.")
+    if command and preset:
+        raise ValueError("Pass --command or --preset, not both.")
     refuse_to_replace(video, force=force)
     spec, agent = spec_of(env_id), Agent(named_policy(policy or env_id))
-    with gym.make(spec, command=command, render_mode="rgb_array" if video else "human") as env:
+    mode = "rgb_array" if video else "human"
+    with gym.make(spec, command=preset or command, render_mode=mode) as env:
         fps, steps = env.metadata["render_fps"], _steps(env, agent, seed)
         if video is None:
             for _ in islice(steps, round(seconds * fps) if seconds else None):

@@ -8,6 +8,7 @@ from typing import Any
 
 from locomanip.cli.tasks import refuse_to_replace
 from locomanip.evaluation import evaluate
+from locomanip.evaluation.protocols import PLOTTED, chosen_protocol
 from locomanip.extras import require
 
 
@@ -29,17 +30,17 @@ def score(
     Args:
         env_id: The task.
         policy: An ONNX file, or a Python callable as module:name. By default the reference.
-        protocol: random (the default), grid for the heat map, or gait.
+        protocol: For the G1 random, grid or gait; for H12ForceStand-v0 paired or hardware.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.
-        plot: Save the grid protocol's heat map to this image file.
+        plot: Save the protocol's picture to this image file.
         force: Replace that file if it exists.
         json: Print JSON instead of tables.
     """
     if plot is not None:
-        if protocol != "grid":
-            raise ValueError("--plot draws the heat map, so it needs --protocol grid.")
+        if (chosen := chosen_protocol(env_id, protocol)) not in PLOTTED:
+            raise ValueError(f"The {chosen} protocol has no plot. These do: {', '.join(PLOTTED)}.")
         refuse_to_replace(plot, force=force)
         require("matplotlib", extra="viz")
     report = evaluate(

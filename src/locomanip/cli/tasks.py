@@ -67,14 +67,22 @@ def term_tables(env_id: str) -> dict[str, str]:
     task = env.loop.task
 
     def observed(group: str, terms: Any) -> list[dict[str, Any]]:
+        """One row per term, with a slice for each of its frames."""
+        sources, layout = env.loop.observers[group].sources, env.layout[group]
+        scaled = any(entry.scale != 1 for entry in terms.values())
         return [
             {
                 "name": name,
-                "slice": f"{span.start}:{span.stop}",
-                "noise": f"{terms[name].noise:g}",
-                "meaning": _summary(terms[name].term),
+                "slice": ", ".join(
+                    f"{span.start}:{span.stop}"
+                    for at, span in layout.items()
+                    if sources[at] == name
+                ),
+                **({"scale": f"{scale:g}"} if scaled else {}),
+                "noise": f"{noise:g}",
+                "meaning": _summary(term),
             }
-            for name, span in env.layout[group].items()
+            for name, (term, scale, noise) in terms.items()
         ]
 
     sections = {
@@ -105,6 +113,8 @@ def _summary(term: Any) -> str:
 
 def _call(term: Any) -> str:
     """The term as one would write it, without the arguments left at their defaults."""
+    if isinstance(term, tuple) and len(term) > 3:
+        return f"({term[0]!r}, ...)"
     if not dataclasses.is_dataclass(term):
         return getattr(term, "__name__", None) or repr(term)
     values = [(field, getattr(term, field.name)) for field in dataclasses.fields(term)]

@@ -133,8 +133,10 @@ class Loop:
                 op.run()
 
         updates = [
-            ops.store(state, f"memory update {i}", update, memory, memory)
-            for i, (memory, update) in enumerate(state.updates)
+            ops.store(state, f"memory update {i}", update, memory, memory)._replace(
+                name=f"The memory of {term}"
+            )
+            for i, (term, memory, update) in enumerate(state.updates)
         ]
         aging = self.observers["actor"].aging
         return [act, [Op("clock", self._tick), *updates, *score, *aging, *observe], start, observe]

@@ -40,7 +40,7 @@ class State:
         self.missing_sensors: dict[Sensor, None] = {}
         self.memories: dict[Hashable, Array] = {}
         self.fields: dict[str, Array] = {}
-        self.updates: list[tuple[Array, Update]] = []
+        self.updates: list[tuple[str, Array, Update]] = []
         self._draws = 0
         self._constants: dict[Hashable, Any] = {}
         self._readings = {sensor: self._views(sensor, first) for sensor, first in sensors.items()}
@@ -129,7 +129,7 @@ class State:
             memory = self.memories[key] = self.physics.zeros(*shape)
             if update is not None:
                 update(self, memory)  # It may ask for sensors and memories of its own.
-                self.updates.append((memory, update))
+                self.updates.append((self.term, memory, update))
         return memory
 
     def uniform(self, low: Array, high: Array, size: int = 1) -> Array:

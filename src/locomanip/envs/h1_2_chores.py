@@ -10,7 +10,7 @@ from typing import Any
 
 import mujoco
 
-from locomanip import events, observations, sensors
+from locomanip import events, observations, sensors, terminations
 from locomanip.commands import HAND, HandPath
 from locomanip.core import Array, Event, State, Task, Term
 from locomanip.envs import h1_2_standing as shared
@@ -19,6 +19,8 @@ from locomanip.robots import h1_2
 
 TIPS, GRIPS = h1_2.both("tip"), h1_2.both("grip")
 GRIP = events.Grip("grip", (GRIPS[1], "handle"))
+IDLE_BODIES = (h1_2.PELVIS, h1_2.TORSO, *h1_2.both("hip_roll_link"), "left_elbow_link")
+"""To come to rest on the furniture with one of these is to fall."""
 
 LIFT = (-0.06, 0.0, 0.15)
 """The pot's path, in m."""
@@ -42,6 +44,7 @@ def scene(prop: str) -> mujoco.MjSpec:
         name1=hand,
         name2=handle,
         active=False,
+        solref=(0.05, 1.0),  # Soft enough to close the last gap without a jerk.
     )
     return spec
 
@@ -82,11 +85,15 @@ def _chore(prop: str, path: HandPath, own_events: dict[str, Event]) -> Task:
             "arm": events.FollowHand(Chain(h1_2.RIGHT_ARM, GRIPS[1])),
             "grip": GRIP,
         },
-        # A push or a scattered start would put the robot into the furniture.
+        # A push or a moving start would put the robot into the furniture.
         randomization={
             name: event
             for name, event in shared.RANDOMIZATION.items()
-            if name not in ("start_joints", "start_velocity", "push")
+            if name not in ("start_velocity", "push")
+        },
+        terminations={
+            **shared.TERMINATIONS,
+            "leaning": terminations.Struck(sensors.Contacts(IDLE_BODIES, against=prop), force=10.0),
         },
         policies_of="H12ForceStand-v0",
     )

@@ -23,5 +23,6 @@ TASK = shared.task(
         "upper_body": events.FollowPose(h1_2.UPPER_BODY),
         "hand_forces": events.ApplyForces(h1_2.HANDS),
     },
+    terminations=shared.TERMINATIONS,
     randomization=shared.RANDOMIZATION,
 )

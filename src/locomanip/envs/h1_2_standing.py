@@ -139,7 +139,6 @@ def task(*, hand_force: Term, loaded: tuple[str, ...], **own: Any) -> Task:
             "linear_velocity": Observation(observations.LinearVelocity(h1_2.PELVIS), scale=2.0),
         },
         rewards=REWARDS,
-        terminations=TERMINATIONS,
         options={"force_source": _ForceSource(loaded)},
         **own,
     )

@@ -69,7 +69,8 @@ def paired_trials(trial: Trial, episodes: int = POSES * FORCES) -> dict[str, Any
 def draw_trials(seed: int, pose: int, ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The angles of pose number `pose`, and its forces as (FORCES, 2, 3)."""
     random = np.random.default_rng(first_seed("evaluate", seed) + pose)
-    angles = random_offsets(np, random.random((3, len(ranges))), *ranges.T, level=1.0)
+    low, high = ranges.T  # The upper body's default angles are zero.
+    angles = random_offsets(np, random.random((3, len(ranges))), low, high, level=1.0)
     size = random.uniform(0, MAX_HORIZONTAL, (FORCES, 1))
     heading = random.uniform(-np.pi, np.pi, (FORCES, 2))
     vertical = random.uniform(-MAX_VERTICAL, MAX_VERTICAL, (FORCES, 2))

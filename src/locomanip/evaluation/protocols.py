@@ -22,6 +22,8 @@ from locomanip.policies import scores_path
 from locomanip.robots import g1, h1_2
 
 MAX_EPISODES = 1_000_000
+PLOTTED = ("grid", "paired", "hardware")
+"""The protocols whose reports have a picture."""
 HARMLESS_KWARGS = ("observations", "critic_observations", "rewards", "device", "num_threads")
 """What `env_kwargs` may hold. Anything else would change what a score means."""
 
@@ -38,6 +40,16 @@ def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
     if getattr(task.commands.get(HAND), "carry", None) in DONE:
         protocols["chore"] = chore
     return protocols
+
+
+def chosen_protocol(env_id: str, protocol: str | None) -> str:
+    """The name of this protocol of the id, or of its default one."""
+    protocols = protocols_of(task_of(env_id))
+    protocol = protocol or next(iter(protocols), "default")
+    if protocol not in protocols:
+        valid = ", ".join(protocols) or "none that fits its commands"
+        raise ValueError(f"{env_id} has no {protocol} protocol. It has: {valid}.")
+    return protocol
 
 
 def evaluate(
@@ -64,11 +76,7 @@ def evaluate(
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
     """
     env_id, env_kwargs = spec_of(env_id).id, env_kwargs or {}
-    protocols = protocols_of(task_of(env_id))
-    protocol = protocol or next(iter(protocols), "default")
-    if protocol not in protocols:
-        valid = ", ".join(protocols) or "none that fits its commands"
-        raise ValueError(f"{env_id} has no {protocol} protocol. It has: {valid}.")
+    protocol = chosen_protocol(env_id, protocol)
     if refused := sorted(set(env_kwargs) - set(HARMLESS_KWARGS)):
         raise ValueError(
             f"env_kwargs {refused} would change the protocol, so that the score could not be "
@@ -84,7 +92,8 @@ def evaluate(
     trial = Trial(
         env_id, Agent(env_id if policy is None else policy, batched=batched), seed, env_kwargs
     )
-    fields = protocols[protocol](trial, *([] if episodes is None else [episodes]))
+    run = protocols_of(task_of(env_id))[protocol]
+    fields = run(trial, *([] if episodes is None else [episodes]))
     reference = published(env_id, protocol).get("metrics", {})
     return Report(env_id=env_id, protocol=protocol, seed=seed, reference=reference, **fields)
 

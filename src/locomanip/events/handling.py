@@ -8,7 +8,7 @@ from locomanip import sensors
 from locomanip.arrows import add_force
 from locomanip.commands import HAND
 from locomanip.core import Array, State
-from locomanip.kinematics import Chain
+from locomanip.kinematics import Chain, joint_step
 from locomanip.maths import length
 from locomanip.sensors.joints import actuator_index, joint_index, joint_ranges
 
@@ -17,24 +17,31 @@ from locomanip.sensors.joints import actuator_index, joint_index, joint_ranges
 class FollowHand:
     """Move a chain's targets so that its tip goes to the hand command, by inverse kinematics.
 
-    The steps add up in the targets, so a load does not leave the hand hanging short.
+    The targets solve the kinematics alone, so the arm stays as soft as its motors. What sag is
+    left is made up slowly, by aiming past the command.
     """
 
     chain: Chain
-    seconds: float = 0.2
-    """The time constant with which an error is made up."""
-    lead: float = 0.25
-    """How far a target may run ahead of its joint, in rad."""
+    seconds: float = 0.08
+    """The time constant with which the targets reach their solution."""
+    sag_seconds: float = 1.0
+    """The time constant with which sag is made up."""
+    max_sag: float = 0.06
+    """In m along each axis, so that a blocked hand does not push ever harder."""
     when = "step"
 
     def __call__(self, state: State, mask: Array) -> None:
         joints = self.chain.joints
         columns, offsets = joint_index(state, joints), state.memory(self, len(joints))
         error = state.commands[HAND] - sensors.position(state, self.chain.tip)
-        default, angles = state.pose[columns], state.joint_pos[:, columns]
-        targets = default + offsets + self.chain.step(state, error) * (state.dt / self.seconds)
-        targets = targets.clip(angles - self.lead, angles + self.lead)
-        targets = targets.clip(*joint_ranges(state)[:, columns])
+        sag = state.memory((self, "sag"), 3)
+        sag[:] = (sag + error * (state.dt / self.sag_seconds)).clip(-self.max_sag, self.max_sag)
+
+        default, jacobian = state.pose[columns], self.chain.jacobian(state)[:, :3]
+        lead = default + offsets - state.joint_pos[:, columns]
+        miss = error + sag - (jacobian * lead[:, None]).sum(-1)  # If the joints met their targets.
+        change = joint_step(state.xp, jacobian, miss) * (state.dt / self.seconds)
+        targets = (default + offsets + change).clip(*joint_ranges(state)[:, columns])
         offsets[:] = targets - default
         state.data("ctrl")[:, actuator_index(state, joints)] = targets
 
@@ -48,7 +55,7 @@ class Grip:
 
     name: str
     sites: tuple[str, str]
-    reach: float = 0.01
+    reach: float = 0.025
     when = "step"
 
     def __call__(self, state: State, mask: Array) -> None:

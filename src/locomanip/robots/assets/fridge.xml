@@ -15,8 +15,8 @@
   </default>
 
   <worldbody>
-    <body name="fridge" pos="0.6 -0.615 0" childclass="fridge">
-      <geom name="fridge" pos="0.36 0.45 0.9" size="0.32 0.45 0.9" rgba="0.95 0.96 0.97 1"/>
+    <body name="fridge" pos="0.57 -0.51 0" childclass="fridge">
+      <geom name="cabinet" pos="0.36 0.45 0.9" size="0.32 0.45 0.9" rgba="0.95 0.96 0.97 1"/>
       <geom name="left_door" pos="0.01 0.677 1.25" size="0.025 0.223 0.55"/>
       <geom name="drawer" pos="0.01 0.45 0.37" size="0.025 0.45 0.32"/>
       <geom class="fridge_trim" fromto="-0.06 0.484 1.05 -0.06 0.484 1.5"/>
