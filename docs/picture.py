@@ -1,4 +1,4 @@
-"""Render the README's picture of the reference policy: `python docs/picture.py`."""
+"""Render the docs' pictures of the reference policies: `python docs/picture.py`."""
 
 from pathlib import Path
 from typing import Any
@@ -9,22 +9,38 @@ import numpy as np
 
 import locomanip
 
-SHOTS = (((0.8, 0, 0), 118, 120), ((0, 0.7, 0), 112, 165), ((-0.8, 0, 0), 126, 65))
-"""Command, step and camera azimuth."""
+REACHING = {
+    "pose": {"left_shoulder_pitch": -1.1, "right_shoulder_roll": -0.9, "elbow": 0.6, "torso": 0.3},
+    "force": [(5, 0, -28), (0, -18, 15)],
+}
+PICTURES = {
+    "g1_seated": [
+        ("G1Seated-v0", (0.8, 0, 0), 118, 120, 2.05),
+        ("G1Seated-v0", (0, 0.7, 0), 112, 165, 2.05),
+        ("G1Seated-v0", (-0.8, 0, 0), 126, 65, 2.05),
+    ],
+    "h1_2": [
+        ("H12ForceStand-v0", REACHING, 150, 150, 3.0),
+        ("H12Pick-v0", None, 380, 75, 3.0),
+        ("H12Door-v0", None, 360, 40, 3.0),
+    ],
+}
+"""The arguments of each shot."""
 
 
-def shot(command: tuple[float, ...], steps: int, azimuth: float) -> np.ndarray:
+def shot(env_id: str, command: Any, steps: int, azimuth: float, distance: float) -> np.ndarray:
     """One frame of the policy under a fixed command."""
     kwargs = {"render_mode": "rgb_array", "render_size": (420, 480), "randomize": False}
-    env: Any = gym.make("G1Seated-v0", command=command, **kwargs)
-    policy, (observation, _) = locomanip.load_policy("G1Seated-v0"), env.reset(seed=0)
+    env: Any = gym.make(env_id, command=command, **kwargs)
+    policy, (observation, _) = locomanip.load_policy(env_id), env.reset(seed=0)
     for _ in range(steps):
         observation = env.step(policy(observation))[0]
     camera = env.unwrapped.view.camera
-    camera.azimuth, camera.distance = azimuth, 2.05
+    camera.azimuth, camera.distance = azimuth, distance
     return env.render()
 
 
 if __name__ == "__main__":
-    picture = np.hstack([shot(*arguments) for arguments in SHOTS])
-    imageio.imwrite(Path(__file__).parent / "images/g1_seated.jpg", picture, quality=90)
+    for name, shots in PICTURES.items():
+        picture = np.hstack([shot(*arguments) for arguments in shots])
+        imageio.imwrite(Path(__file__).parent / f"images/{name}.jpg", picture, quality=90)

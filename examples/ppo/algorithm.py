@@ -137,6 +137,7 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         num_learning_epochs=config.epochs,
         num_mini_batches=config.minibatches,
         clip_param=config.clip,
+        use_clipped_value_loss=config.clip_value,
         gamma=config.gamma,
         lam=config.lam,
         entropy_coef=config.entropy,

@@ -44,6 +44,8 @@ class Config:
     """Taken from the reward, in training only, when an episode fails."""
     command_seconds: tuple[float, float] | None = None
     """How long a velocity or pose command lasts in training."""
+    force_chance: float | None = None
+    """The chance per step of new hand forces in training."""
     start_spread: float = 1.0
     """Scales how far starts are scattered in training. Above 1, it practises more near-falls."""
     shove_scale: float = 1.0
@@ -56,6 +58,8 @@ class Config:
     """The weight of a cost on its capture point's distance from the middle of its feet."""
     missed_step: float = 0.0
     """The weight of a cost for not stepping when that point is beyond the feet."""
+    march: float = 0.0
+    """The weight of a reward for stepping on the spot, from which stepping to recover grows."""
     give_up: float | None = None
     """End an episode in training when that distance is over this, in m."""
     critic_extras: bool = False
@@ -92,6 +96,8 @@ class Config:
     cut_at_commands: bool = False
     """Treat a new command like a time-out, so that the luck of its draw stays out of advantages."""
     clip: float = 0.2
+    clip_value: bool = True
+    """Whether that clip also holds the critic near its old values."""
     entropy: float = 0.01
     anneal: float = 1.0
     """kl and entropy fall linearly over the run, to this share of their values."""

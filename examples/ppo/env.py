@@ -7,8 +7,8 @@ from examples.ppo import standing
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.commands import PoseCommand, VelocityCommand
-from locomanip.core import Event
+from locomanip.commands import ForceCommand, PoseCommand, VelocityCommand
+from locomanip.core.task import Command, Event
 from locomanip.events import Every, Scatter, Shove, StartMoving
 from locomanip.rewards import failure
 
@@ -24,28 +24,34 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         "hand_drift": (standing.HANDS_IN_PLACE, config.hand_drift),
         "foot_drift": (standing.FOOT_TRAVEL, -config.foot_drift),
         "imbalance": (standing.imbalance, -config.imbalance),
+        "marching": (standing.marching, config.march),
         "missed_step": (standing.missed_step, -config.missed_step),
     }
     rewards |= {name: reward for name, reward in added.items() if reward[1]}
     if config.curriculum_term not in (None, *task.rewards):
         raise ValueError(f"--curriculum-term must be one of {', '.join(task.rewards)}.")
-    commands = {
-        name: replace(command, seconds=config.command_seconds)
-        for name, command in task.commands.items()
-        if config.command_seconds and isinstance(command, VelocityCommand | PoseCommand)
-    }
+    commands = {name: _paced(command, config) for name, command in task.commands.items()}
     return RslRlVecEnv(
         config.env_id,
         config.worlds,
         action_scale=config.action_scale,
         device=device,
         num_threads=config.threads,
-        task=replace(task, commands={**task.commands, **commands}),
+        task=replace(task, commands=commands),
         rewards=rewards,
         critic_observations=standing.CRITIC_EXTRAS if config.critic_extras else None,
         terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
         events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
+
+
+def _paced(command: Command, config: Config) -> Command:
+    match command:
+        case VelocityCommand() | PoseCommand() if config.command_seconds:
+            return replace(command, seconds=config.command_seconds)
+        case ForceCommand() if config.force_chance:
+            return replace(command, chance=config.force_chance)
+    return command
 
 
 def _scaled(event: Event, config: Config) -> Event:

@@ -65,6 +65,14 @@ def missed_step(state: State) -> Array:
     return need * (1 - 0.2 * shifted - 0.3 * lifted - 0.5 * swung)
 
 
+def marching(state: State) -> Array:
+    """From 0 to 1: the weight is on one foot, and the other is off the ground."""
+    loads = FEET.force(state, substeps=True)[..., 2].mean(1)
+    shifted = abs(loads[:, 0] - loads[:, 1]) / (loads.sum(-1) + 100.0)
+    heights = state.xp.amin(sensors.position(state, h1_2.SOLE_SITES)[..., 2].reshape(-1, 2, 3), -1)
+    return 0.5 * shifted + 0.5 * (abs(heights[:, 0] - heights[:, 1]) / 0.04).clip(0.0, 1.0)
+
+
 @dataclass(frozen=True)
 class Toppling:
     """The imbalance is over `limit`, in m. The rest of such a fall teaches little."""
