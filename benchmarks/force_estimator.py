@@ -37,7 +37,7 @@ def logs(worlds: int, steps: int, *, moving: bool) -> tuple[list[Readings], np.n
     trials = (draw_trials(1, pose, ranges) for pose in range(worlds))
     poses, forces = map(np.array, zip(*trials, strict=True))
     command = {"force": forces[:, 0], "pose": None if moving else poses}
-    settings = {"randomize": False, "noise": 0.0, "autoreset_mode": "disabled"}
+    settings: dict[str, Any] = {"randomize": False, "noise": 0.0, "autoreset_mode": "disabled"}
     envs: Any = gym.make_vec(ENV_ID, worlds, command=command, force_source="estimated", **settings)
     policy, (observation, _) = locomanip.load_policy(ENV_ID), envs.reset(seed=0)
     samples, upright = [], np.ones(worlds, bool)

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from helpers import SEATED, STAND
+from helpers import SEATED, STAND, started
 from test_ppo import SIZE, TINY, loaded, scalars
 
 import locomanip
-from examples.ppo import curriculum
+from examples.ppo import curriculum, standing
 from examples.ppo.algorithm import make_algorithm, make_networks
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import RECIPES
@@ -49,7 +49,7 @@ def test_the_papers_recipe_has_the_papers_networks():
     ],
 )
 def test_a_variant_exports_whole_and_sees_its_share_of_the_context(recipe, variant, unseen):
-    config = tiny(recipe, variant=variant)
+    config = tiny(recipe, variant=variant, march=1.0, missed_step=1.0, force_chance=0.5)
     train(config)
     env, algorithm = loaded(config)
     observation, policy = env.get_observations(), locomanip.load_policy("run/policy.onnx")
@@ -127,3 +127,27 @@ def test_a_checkpoint_that_lacks_some_settings_resumes():
 def test_the_g1_has_no_context_to_encode():
     with pytest.raises(ValueError, match="Pass --variant mlp"):
         train(tiny("fame", env_id=SEATED, curriculum_term=None))
+
+
+def test_the_training_terms_tell_standing_from_toppling_and_stepping():
+    terms = {
+        "imbalance": standing.imbalance,
+        "missed": standing.missed_step,
+        "march": standing.marching,
+    }
+    env = started(STAND, randomize=False, rewards=terms)
+
+    def values():
+        env.loop.physics.forward(True)
+        return [term(env.loop.state)[0] for term in terms.values()]
+
+    assert values() == pytest.approx([0, 0, 0], abs=0.02)
+    env.data.qvel[1] = 0.3  # Towards a foot.
+    assert values()[1] == 0
+    env.data.qvel[:2] = -0.8, 0
+    # The feet slide along at 0.8 m/s, which counts as about half of a swing.
+    assert values()[:2] == pytest.approx([0.8 * 0.31, 1 - 0.5 * 0.8 / 1.5], abs=0.03)
+    env.data.qpos[7:13] += 0, -0.5, 0, 1.0, -0.5, 0  # The left foot is up,
+    env.data.qvel[7] = 3.0  # and swings back.
+    _, missed, march = values()
+    assert missed < 0.25 < 0.5 <= march

@@ -57,20 +57,24 @@ def missed_step(state: State) -> Array:
     beyond = ways[:, 0] - between[:, None] * span
     need = ((length(beyond) - 0.09) / 0.06).clip(0.0, 1.0)
 
-    loads = FEET.force(state, substeps=True)[..., 2].mean(1)
-    shifted = abs(loads[:, 0] - loads[:, 1]) / (loads.sum(-1) + 100.0)
     lifted = (abs(feet[:, 0, 2] - feet[:, 1, 2]) / 0.07).clip(0.0, 1.0)
     towards = (sensors.linear_velocity(state, h1_2.FEET)[..., :2] * beyond[:, None]).sum(-1)
     swung = (xp.amax(towards, -1) / (1.5 * length(beyond) + 1e-6)).clip(0.0, 1.0)
-    return need * (1 - 0.2 * shifted - 0.3 * lifted - 0.5 * swung)
+    return need * (1 - 0.2 * _weight_shift(state) - 0.3 * lifted - 0.5 * swung)
 
 
 def marching(state: State) -> Array:
     """From 0 to 1: the weight is on one foot, and the other is off the ground."""
-    loads = FEET.force(state, substeps=True)[..., 2].mean(1)
-    shifted = abs(loads[:, 0] - loads[:, 1]) / (loads.sum(-1) + 100.0)
     heights = state.xp.amin(sensors.position(state, h1_2.SOLE_SITES)[..., 2].reshape(-1, 2, 3), -1)
-    return 0.5 * shifted + 0.5 * (abs(heights[:, 0] - heights[:, 1]) / 0.04).clip(0.0, 1.0)
+    return 0.5 * _weight_shift(state) + 0.5 * (abs(heights[:, 0] - heights[:, 1]) / 0.04).clip(
+        0.0, 1.0
+    )
+
+
+def _weight_shift(state: State) -> Array:
+    """Near 1 with all the weight on one foot."""
+    loads = FEET.force(state, substeps=True)[..., 2].mean(1)
+    return abs(loads[:, 0] - loads[:, 1]) / (loads.sum(-1) + 100.0)
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,7 @@ class HandPath:
 
     def __call__(self, state: State) -> Array:
         starts = state.memory(state.term, 2, 3)
-        unmoved = state.steps * state.dt <= self.reaching[0]
-        state.put(starts, unmoved, position(state, (self.hand, self.handle)))
+        state.put(starts, state.steps == 0, position(state, (self.hand, self.handle)))
         hand, handle = starts[:, 0], starts[:, 1]
         carried = self.carry(state, handle, _eased(state, *self.carrying))
         return hand + (carried - hand) * _eased(state, *self.reaching)

@@ -43,7 +43,7 @@ class AirTime(_PerPart):
 
 @dataclass(frozen=True)
 class Loads:
-    """The force from outside on each of some massless end bodies, in N and world axes."""
+    """The step's mean force from outside on some massless end bodies, in N and world axes."""
 
     sites: tuple[str, ...]
     """One on each body."""
@@ -51,7 +51,9 @@ class Loads:
     """What the slots call them."""
 
     def __call__(self, state: State) -> Array:
-        from_parent = state.read(Sensor("force", self.sites, types=("site",)))
+        from_parent = state.read(Sensor("force", self.sites, types=("site",)), substeps=True).mean(
+            1
+        )
         return -rotate(state.xp, orientation(state, self.sites), from_parent)
 
     def slots(self, state: State) -> Slots:

@@ -7,7 +7,7 @@ from locomanip import sensors
 from locomanip.core import VECTOR, Array, Sensor, State
 from locomanip.robots import h1_2
 from locomanip.sensors.force_estimator import MEMORY_SIZE, HandForceEstimator, Readings
-from locomanip.sensors.joints import joint_index, joint_torque
+from locomanip.sensors.joints import encoder_bias, joint_index, joint_torque
 
 
 def arm_readings(state: State) -> Readings:
@@ -15,7 +15,7 @@ def arm_readings(state: State) -> Readings:
     arms = joint_index(state, h1_2.ARMS)
     accelerometer = Sensor("accelerometer", h1_2.IMU, types=("site",))
     return Readings(
-        state.joint_pos[:, arms],
+        (state.joint_pos + encoder_bias(state))[:, arms],
         state.joint_vel[:, arms],
         joint_torque(state, substeps=True)[..., arms].mean(1),
         sensors.orientation(state, h1_2.IMU),
