@@ -45,7 +45,7 @@ def test_the_door_takes_30_newtons_to_unseal_and_10_to_swing():
     true, _, (angle,) = (values.T for values in chore(DOOR))
     along = angle + np.arctan2(0.06, 0.416)  # The handle's path.
     pull = true[3] * np.cos(along) + true[4] * np.sin(along)
-    assert 28 < pull[250:][angle[250:] < 0.02].max() < 36
+    assert 29 < pull[(angle > 0.001).argmax()] < 35  # A little of it speeds the door up.
     assert pull[(angle > 0.3) & (angle < 0.9)].mean() == pytest.approx(10.5, abs=1.5)
     assert np.degrees(angle[-1]) == pytest.approx(60, abs=3)
 

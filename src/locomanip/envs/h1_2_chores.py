@@ -18,7 +18,8 @@ from locomanip.kinematics import Chain
 from locomanip.robots import h1_2
 
 TIPS, GRIPS = h1_2.both("tip"), h1_2.both("grip")
-GRIP = events.Grip("grip", (GRIPS[1], "handle"))
+GRIP = events.Grip("grip", (GRIPS[1], "handle"), after=4.7)
+"""A hand that grips before it has settled goes on to press against the handle."""
 IDLE_BODIES = (h1_2.PELVIS, h1_2.TORSO, *h1_2.both("hip_roll_link"), "left_elbow_link")
 """To come to rest on the furniture with one of these is to fall."""
 

@@ -50,16 +50,19 @@ class FollowHand:
 class Grip:
     """Switch on the equality `name` once its two sites are within `reach`, in m, and keep it on.
 
-    The first site is the hand's, on a body of its own with the same name.
+    The first site is the hand's, on a body of its own that has the site's name.
     """
 
     name: str
     sites: tuple[str, str]
     reach: float = 0.025
+    after: float = 0.0
+    """Not before this many seconds into the episode."""
     when = "step"
 
     def __call__(self, state: State, mask: Array) -> None:
         near = length(sensors.position(state, *self.sites)) < self.reach
+        near &= state.steps >= round(self.after / state.dt)
         state.put(self._active(state), near, state.xp.ones_like(near))
 
     def holding(self, state: State) -> Array:
