@@ -116,7 +116,7 @@ def test_an_external_force_keeps_its_direction_and_its_world(env_id):
     envs, twin = (started(env_id, 2, events=without_step_events(env_id), **kwargs) for _ in "ab")
     state = envs.loop.state
     root = state.model.body(state.task.root)
-    state.data("xfrc_applied")[0, root.id] = 10, 0, 0, 0, 0, 8
+    state.data("xfrc_applied")[0, root.id] = 10, 0, 0, 0, 0, 0.09 * root.subtreemass[0]
     still = np.zeros((25, *envs.action_space.shape))
     assert_same(play(envs, still)[-1][0][1], play(twin, still)[-1][0][1])
     model, data = envs.loop.physics.host(0)
