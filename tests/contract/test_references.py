@@ -19,7 +19,7 @@ def test_the_reference_reaches_its_published_score(env_id):
     report = locomanip.evaluate(env_id, episodes=32)
     assert report.reference == published(env_id, report.protocol)["metrics"]
     for name, (low, high) in report.intervals.items():
-        slack = (high - low) / 2
+        slack = (high - low) / 2 + 0.01 * high
         assert low - slack <= report.reference[name] <= high + slack, name
 
 

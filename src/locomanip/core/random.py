@@ -28,8 +28,10 @@ def first_seed(purpose: str, seed: int | Sequence[int]) -> int:
 
 
 def _mix(bits: Array) -> Array:
+    """Works in place."""
     for multiplier in _MULTIPLIERS:
-        bits = (bits ^ (bits >> 32)) * multiplier
+        bits ^= bits >> 32
+        bits *= multiplier
     return bits
 
 
@@ -42,7 +44,6 @@ class Random:
         self.episode_key = physics.zeros(1, dtype=physics.xp.int64)
         self.step_key = physics.zeros(1, dtype=physics.xp.int64)
         self._salts: dict[tuple[str, int, int], Array] = {}
-        self._scale = physics.asarray([2.0**-24])
 
     def seed(self, seeds: Sequence[int | None]) -> None:
         """Restart the streams of the worlds whose seed is not None."""
@@ -68,4 +69,9 @@ class Random:
             entropy = np.random.SeedSequence([zlib.crc32(owner.encode()), call])
             salt = entropy.generate_state(size, np.uint64).view(np.int64)
             salt = self._salts[owner, call, size] = self._physics.asarray(salt, self._xp.int64)
-        return (_mix(self.step_key ^ salt) >> 40) * self._scale + 0.5
+        bits = _mix(self.step_key ^ salt)
+        bits >>= 40
+        numbers = self._xp.asarray(bits, dtype=self._physics.dtype)
+        numbers *= 2.0**-24
+        numbers += 0.5
+        return numbers

@@ -153,8 +153,11 @@ class State:
     def put(self, array: Array, mask: Array, value: Array, columns: Any = slice(None)) -> None:
         """`array[mask] = value[mask]`, or only some columns of it, without reading the mask."""
         index = (slice(None), columns)[: array.ndim]
-        old = array[index]
-        array[index] = self.xp.where(mask.reshape((-1,) + (1,) * (old.ndim - 1)), value, old)
+        if isinstance(columns, slice):
+            self.physics.put(array[index], mask, value)
+        else:  # Scattered columns come as a copy.
+            self.physics.put(part := array[index], mask, value)
+            array[index] = part
 
     def constant(self, key: Hashable, make: Callable[[], _T]) -> _T:
         """The result of `make()`, which is called once per key. Use it for look-ups by name."""

@@ -107,6 +107,11 @@ class Physics(ABC):
         """Whether `mask` may select a world. A device that cannot cheaply tell says yes."""
         return bool(np.count_nonzero(mask))
 
+    def put(self, array: Array, mask: Array, value: Array) -> None:
+        """`array[mask] = value[mask]`, where `value` broadcasts to the array."""
+        per_world = getattr(value, "ndim", 0) == array.ndim and len(value) == len(array)
+        array[mask] = value[mask] if per_world else value
+
     def zeros(self, *shape: int, dtype: Any = None) -> Array:
         """Zeros of shape (worlds, *shape)."""
         size = (self.num_worlds, *shape)

@@ -156,6 +156,9 @@ class WarpBatch(Physics):
     def any(self, mask: Array) -> bool:
         return True
 
+    def put(self, array: Array, mask: Array, value: Array) -> None:
+        array[...] = torch.where(mask.reshape((-1,) + (1,) * (array.ndim - 1)), value, array)
+
     def asarray(self, values: Any, dtype: Any = None) -> Array:
         values = values.detach() if torch.is_tensor(values) else np.array(values)
         return torch.as_tensor(values, dtype=dtype or self.dtype, device=self.device)
