@@ -9,7 +9,7 @@ from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.commands import ForceCommand, PoseCommand, VelocityCommand
 from locomanip.core.task import Command, Event
-from locomanip.events import Every, Scatter, Shove, StartMoving
+from locomanip.events import Every, Scatter, Shove
 from locomanip.rewards import failure
 
 
@@ -58,7 +58,7 @@ def _scaled(event: Event, config: Config) -> Event:
     match event:
         case Scatter():
             return replace(event, distance=event.distance * config.start_spread)
-        case Shove() | StartMoving():
+        case Shove():
             return replace(event, speed=event.speed * config.shove_scale)
         case Every():
             return replace(event, event=_scaled(event.event, config))

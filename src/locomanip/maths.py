@@ -37,6 +37,13 @@ def rotate(xp: Any, quaternion: Array, vector: Array) -> Array:
     return vector + quaternion[..., :1] * twice + cross(xp, quaternion[..., 1:], twice)
 
 
+def turn(xp: Any, yaw: Array, vector: Array) -> Array:
+    """The vector turned about the vertical by `yaw`, in rad."""
+    cos, sin = xp.cos(yaw), xp.sin(yaw)
+    x, y, z = vector[..., 0], vector[..., 1], vector[..., 2]
+    return xp.stack((cos * x - sin * y, sin * x + cos * y, z), -1)
+
+
 def damped_solve(xp: Any, matrix: Array, vector: Array, damping: float) -> Array:
     """(A Aᵀ + damping² I)⁻¹ b, for stacks of A and b.
 

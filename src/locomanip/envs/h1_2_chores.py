@@ -15,6 +15,7 @@ from locomanip.commands import HAND, HandPath
 from locomanip.core import Array, Event, State, Task, Term
 from locomanip.envs import h1_2_standing as shared
 from locomanip.kinematics import Chain
+from locomanip.maths import turn
 from locomanip.robots import h1_2
 
 TIPS, GRIPS = h1_2.both("tip"), h1_2.both("grip")
@@ -57,10 +58,8 @@ def lift(state: State, start: Array, share: Array) -> Array:
 
 def swing(state: State, start: Array, share: Array) -> Array:
     """Around the door's hinge."""
-    xp, hinge = state.xp, sensors.position(state, "door")
-    cos, sin = xp.cos(share[:, 0] * OPENING), xp.sin(share[:, 0] * OPENING)
-    x, y, z = (start - hinge).T
-    return hinge + xp.stack((cos * x - sin * y, sin * x + cos * y, z), -1)
+    hinge = sensors.position(state, "door")
+    return hinge + turn(state.xp, share[:, 0] * OPENING, start - hinge)
 
 
 def lifted(state: State) -> Array:

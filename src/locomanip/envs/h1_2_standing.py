@@ -79,7 +79,7 @@ TERMINATIONS: dict[str, Term] = {
 
 RANDOMIZATION: dict[str, Event] = {
     "start_joints": events.ScatterJoints(share=0.2, offset=0.1, lift=0.03),
-    "start_velocity": events.StartMoving(0.5),
+    "start_velocity": events.Shove(0.5, dofs=6),
     "push": events.Every(4.0, 4.0, events.Shove(0.5)),
     "torque_errors": events.TorqueErrors(offset=0.05, jitter=0.05),
     "delay": events.ControlDelay(h1_2.LEGS, MAX_DELAY),

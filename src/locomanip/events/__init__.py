@@ -4,7 +4,7 @@ from locomanip.events.disturbances import Every, Push, Shove
 from locomanip.events.handling import FollowHand, Grip, Seal
 from locomanip.events.model import Randomize
 from locomanip.events.motors import ControlDelay, TorqueErrors
-from locomanip.events.starts import EncoderBias, FollowHeight, Scatter, ScatterJoints, StartMoving
+from locomanip.events.starts import EncoderBias, FollowHeight, Scatter, ScatterJoints
 from locomanip.events.upper_body import ApplyForces, FollowPose, StartInHeldPose
 
 __all__ = [
@@ -23,6 +23,5 @@ __all__ = [
     "Seal",
     "Shove",
     "StartInHeldPose",
-    "StartMoving",
     "TorqueErrors",
 ]

@@ -40,10 +40,13 @@ class Push:
 
 @dataclass(frozen=True)
 class Shove:
-    """Replace the base's velocity along x and y with uniform draws up to `speed`, in m/s."""
+    """Replace the base's first `dofs` speeds with uniform draws up to `speed`, in m/s or rad/s."""
 
     speed: float
+    dofs: int = 2
+    """2 for its velocity along x and y, and 6 for all of its motion."""
 
     def __call__(self, state: State, mask: Array) -> None:
-        dof = state.model.body(state.task.root).dofadr[0]
-        state.put(state.qvel, mask, state.uniform(-self.speed, self.speed, 2), slice(dof, dof + 2))
+        first = state.model.body(state.task.root).dofadr[0]
+        speeds = state.uniform(-self.speed, self.speed, self.dofs)
+        state.put(state.qvel, mask, speeds, slice(first, first + self.dofs))

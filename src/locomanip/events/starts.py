@@ -46,17 +46,6 @@ class ScatterJoints:
 
 
 @dataclass(frozen=True)
-class StartMoving:
-    """Start the base with each of its six speeds uniform up to `speed`, in m/s and rad/s."""
-
-    speed: float
-
-    def __call__(self, state: State, mask: Array) -> None:
-        dof = state.model.body(state.task.root).dofadr[0]
-        state.put(state.qvel, mask, state.uniform(-self.speed, self.speed, 6), slice(dof, dof + 6))
-
-
-@dataclass(frozen=True)
 class FollowHeight:
     """Start free bodies as much higher as the model has moved `support` down from its parent."""
 

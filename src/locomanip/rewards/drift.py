@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip.core import Array, State
-from locomanip.maths import length
+from locomanip.maths import length, turn
 from locomanip.sensors import axis, linear_velocity, position
 
 
@@ -28,10 +28,8 @@ class HandsInPlace:
         """(worlds, hands, 3): from where each hand is meant to be to where it is, in world axes."""
         xp, ahead = state.xp, axis(state, "x", self.feet).sum(1)
         heading = xp.arctan2(ahead[:, 1:2], ahead[:, :1])
-        cos, sin = xp.cos(heading), xp.sin(heading)
         own = position(state, self.hands, state.task.root) + state.array(self.stance)
-        x, y, z = own[..., 0], own[..., 1], own[..., 2]
-        meant = xp.stack((cos * x - sin * y, sin * x + cos * y, z), -1)
+        meant = turn(xp, heading, own)
         return position(state, self.hands) - position(state, self.feet).mean(1)[:, None] - meant
 
 

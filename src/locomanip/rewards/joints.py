@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from locomanip.commands import command_size
 from locomanip.core import Array, State
 from locomanip.maths import squared
-from locomanip.sensors.joints import joint_index
+from locomanip.sensors.joints import joint_index, joint_ranges
 
 
 def joint_acceleration(state: State) -> Array:
@@ -68,10 +66,8 @@ class JointLimits:
         return (abs(state.joint_pos - centre) - reach).clip(0.0, None).sum(-1)
 
     def _ranges(self, state: State) -> tuple[Array, Array]:
-        joints = [state.model.joint(name) for name in state.task.pose]
-        low, high = np.array([joint.range for joint in joints]).T
-        reach = np.where(low < high, self.share * (high - low) / 2, np.inf)
-        return state.physics.asarray((low + high) / 2), state.physics.asarray(reach)
+        xp, (low, high) = state.xp, joint_ranges(state)
+        return (low + high) / 2, xp.where(low < high, self.share * (high - low) / 2, xp.inf)
 
 
 @dataclass(frozen=True)
