@@ -14,7 +14,9 @@ from tensordict import TensorDict
 
 from examples.ppo.config import Config
 from examples.ppo.context import ContextActor, ContextCritic, Layout
+from examples.ppo.estimating import EstimatorTraining
 from examples.ppo.internal_model import InternalModel
+from examples.ppo.pooled import PooledActor, Regression
 from examples.ppo.soap import Soap
 from examples.ppo.tying import TiedWeights
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
@@ -39,7 +41,7 @@ class ReferencePPO(PPO):
     ties: Sequence[TiedWeights] = ()
     command: slice | None = None
     """Where the critic sees the command, if a new command is to count as a time-out."""
-    internal_model: InternalModel | None = None
+    internal_model: EstimatorTraining | None = None
     """Trains the actor's estimator, if it has one."""
 
     def tie(self, ties: Sequence[TiedWeights]) -> None:
@@ -109,12 +111,14 @@ def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]
     obs, actor_class = env.get_observations(), MLPModel
     shared = {"activation": config.activation, "obs_normalization": True}
     noise = {"class_name": "GaussianDistribution", "std_type": "log"}
-    if config.variant != "mlp":
+    if config.variant == "pooled":
+        actor_class = partial(PooledActor, config, env)
+    elif config.variant != "mlp":
         actor_class = partial(ContextActor, config, Layout(env.env))
     actor = actor_class(
         obs, GROUPS, "actor", env.num_actions, config.actor, distribution_cfg=noise, **shared
     )
-    critic_class: Any = Critic if config.variant == "mlp" else partial(ContextCritic, actor)
+    critic_class: Any = partial(ContextCritic, actor) if isinstance(actor, ContextActor) else Critic
     critic = critic_class(obs, GROUPS, "critic", 1, config.critic, **shared)
 
     slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
@@ -148,6 +152,8 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
     )
     if isinstance(actor, ContextActor):
         algorithm.internal_model = InternalModel(config, actor).to(device)
+    elif isinstance(actor, PooledActor):
+        algorithm.internal_model = Regression(config, actor, critic).to(device)
     if config.cut_at_commands:
         algorithm.command = env.env.layout["critic"].get("command")
     if config.symmetry and not config.tied:

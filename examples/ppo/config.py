@@ -39,17 +39,22 @@ class Config:
     curriculum_term: str | None = None
     """FAME's curriculum instead: the level rises in small steps while this reward is high."""
     rewards: Pairs = ()
-    """Reward weights to train with in place of the task's, as NAME WEIGHT pairs."""
+    """Reward weights to train with in place of the task's, as NAME WEIGHT pairs. The Go2 also
+    takes the names in whole_body.py."""
     failure_cost: float = 0.0
     """Taken from the reward, in training only, when an episode fails."""
     command_seconds: tuple[float, float] | None = None
     """How long a velocity or pose command lasts in training."""
+    standing: float | None = None
+    """The share of velocity commands in training that ask to rest."""
+    episode_steps: int | None = None
+    """How long an episode lasts in training."""
     force_chance: float | None = None
     """The chance per step of new hand forces in training."""
     start_spread: float = 1.0
     """Scales how far starts are scattered in training. Above 1, it practises more near-falls."""
     shove_scale: float = 1.0
-    """Scales the H1-2's pushes and starting speeds in training."""
+    """Scales the H1-2's and the Go2's pushes and starting speeds in training."""
     hand_drift: float = 0.0
     """The weight of a reward for the H1-2's hands staying in place, which the paper lacks."""
     foot_drift: float = 0.0
@@ -63,10 +68,11 @@ class Config:
     give_up: float | None = None
     """End an episode in training when that distance is over this, in m."""
     critic_extras: bool = False
-    """Also show the H1-2's critic the true forces, the feet, the hands' drift and the balance."""
+    """Also show the critic what the added rewards depend on, on the H1-2 and the Go2."""
 
-    variant: Literal["mlp", "fame", "fame-pose", "raw-force"] = "mlp"
-    """A plain MLP, or FAME's networks with a latent of pose and forces, of the pose, or none."""
+    variant: Literal["mlp", "fame", "fame-pose", "raw-force", "pooled"] = "mlp"
+    """A plain MLP; FAME's networks with a latent of pose and forces, of the pose, or none; or the
+    Go2's, which averages old frames."""
     actor: tuple[int, ...] = (512, 256, 128)
     critic: tuple[int, ...] = (512, 256, 128)
     encoder: tuple[int, ...] = (256, 128)
@@ -209,6 +215,51 @@ RECIPES = {
             gamma=0.98,
             lam=0.65,
             entropy=0.004,
+        ),
+    ),
+    "go2-cpu": (
+        "The Go2 with small networks, and rewards that teach the trot and the lean from few steps.",
+        Config(
+            env_id="Go2ArmTrack-v0",
+            device="cpu",
+            steps=20_000_000,
+            curriculum_term="linear_tracking",
+            failure_cost=2.0,
+            rewards=(
+                ("height", 0.0),
+                ("lean_error", -12.0),
+                ("gripper_precision", 1.0),
+                ("close_tracking", 1.0),
+                ("yaw_tracking", 1.0),
+                ("low_swing", -10.0),
+                ("missed_stance", -1.0),
+                ("restlessness", -1.0),
+                ("collision", -2.0),
+            ),
+            standing=0.25,
+            episode_steps=1000,
+            critic_extras=True,
+            variant="pooled",
+            tied=True,
+            actor=(256, 128),
+            critic=(256, 128),
+            estimator=(128, 64),
+            activation="swish",
+            action_scale=0.25,
+            std=0.5,
+            std_by_joint=(("hip", 0.35),),
+            worlds=256,
+            horizon=24,
+            epochs=3,
+            estimator_epochs=1,
+            estimator_minibatches=8,
+            optimizer="soap",
+            kl=0.03,
+            gamma=0.97,
+            lam=0.8,
+            cut_at_commands=True,
+            clip_value=False,
+            entropy=0.003,
         ),
     ),
 }

@@ -1,6 +1,5 @@
 """FAME's networks (arXiv 2603.08961): a context encoder and a state estimator feed the policy."""
 
-import copy
 from typing import Any
 
 import torch
@@ -9,6 +8,7 @@ from rsl_rl.modules import MLP
 from tensordict import TensorDict
 
 from examples.ppo.config import Config
+from examples.ppo.estimating import EstimatingActor
 from examples.ppo.tying import Mirror, Tie, joined, part_of, reversal
 from locomanip.core import VECTOR
 
@@ -77,7 +77,7 @@ class Estimator(torch.nn.Module):
         return velocity, torch.nn.functional.normalize(code, dim=-1)
 
 
-class ContextActor(MLPModel):
+class ContextActor(EstimatingActor):
     """Acts on the newest frame, a latent of each context, and the estimator's results."""
 
     def __init__(self, config: Config, layout: Layout, *args: Any, **kwargs: Any) -> None:
@@ -112,12 +112,6 @@ class ContextActor(MLPModel):
             (self.encoder.mlp, context, latent),
             (self.estimator.mlp, frames, estimates),
         ]
-
-    def as_onnx(self) -> torch.nn.Module:
-        # A distribution that has been used cannot be copied, and the mean does not need it.
-        actor = copy.deepcopy(self, {id(self.distribution): None})
-        actor.forward = lambda observation: actor.mlp(actor.get_latent({"actor": observation}))
-        return actor
 
     def _get_latent_dim(self) -> int:
         return self._inputs

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from examples.ppo import standing
+from examples.ppo import standing, whole_body
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.commands import ForceCommand, PoseCommand, VelocityCommand
+from locomanip.commands import GRIPPER, ForceCommand, PoseCommand, VelocityCommand
 from locomanip.core.task import Command, Event
+from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
 from locomanip.rewards import failure
 
@@ -17,6 +18,10 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     """Worlds with this run's rewards, commands and starts."""
     task = task_of(config.env_id)
     rewards: dict[str, Any] = dict(config.rewards)
+    extras = standing.CRITIC_EXTRAS
+    if GRIPPER in task.commands:
+        extras, shaping = whole_body.CRITIC_EXTRAS, whole_body.REWARDS
+        rewards |= {name: (shaping[name], rewards[name]) for name in rewards if name in shaping}
     if "foot_slip" in task.rewards and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
     added = {
@@ -37,15 +42,18 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         action_scale=config.action_scale,
         device=device,
         num_threads=config.threads,
+        max_episode_steps=config.episode_steps or spec_of(config.env_id).max_episode_steps,
         task=replace(task, commands=commands),
         rewards=rewards,
-        critic_observations=standing.CRITIC_EXTRAS if config.critic_extras else None,
+        critic_observations=extras if config.critic_extras else None,
         terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
         events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
 
 
 def _paced(command: Command, config: Config) -> Command:
+    if isinstance(command, VelocityCommand) and config.standing is not None:
+        command = replace(command, standing=config.standing)
     match command:
         case VelocityCommand() | PoseCommand() if config.command_seconds:
             return replace(command, seconds=config.command_seconds)

@@ -7,62 +7,43 @@ embedding of the next frame.
 import torch
 from rsl_rl.modules import MLP
 from rsl_rl.storage import RolloutStorage
-from rsl_rl.utils import reduce_gradients_in_buckets
 from torch.nn.functional import mse_loss, normalize
 
 from examples.ppo.config import Config
 from examples.ppo.context import CODE, ContextActor
-from examples.ppo.soap import Soap
+from examples.ppo.estimating import EstimatorTraining
 
 PROTOTYPES, TEMPERATURE = 64, 3.0
-BUCKET_MB = 25
 
 
-class InternalModel(torch.nn.Module):
+class InternalModel(EstimatorTraining):
     """What only training needs: the embedding, the prototypes and their optimiser."""
 
     def __init__(self, config: Config, actor: ContextActor) -> None:
-        super().__init__()
+        super().__init__(config)
         self.estimator, self._frames, self._layout = actor.estimator, actor.frames, actor.layout
-        self._epochs, self._minibatches = config.estimator_epochs, config.estimator_minibatches
         self.embedding = MLP(actor.layout.frame, CODE, config.estimator, config.activation)
         self.prototypes = torch.nn.Parameter(torch.randn(PROTOTYPES, CODE))
-        optimizer = Soap if config.optimizer == "soap" else torch.optim.Adam
-        self.optimizer = optimizer(self.parameters(), config.learning_rate)
+        self.start_optimizer()
 
-    def update(self, storage: RolloutStorage) -> dict[str, float]:
-        """Learn from each step of a rollout whose next one is in the same episode."""
+    def _samples(self, storage: RolloutStorage) -> tuple[torch.Tensor, ...]:
+        """Each step of a rollout whose next one is in the same episode."""
         layout, goes_on = self._layout, ~storage.dones[:-1, :, 0].bool()
         now, following = storage.observations[:-1][goes_on], storage.observations[1:][goes_on]
-        samples = (
+        return (
             self._frames(now["actor"]),
             now["critic"][:, layout.velocity],
             following["critic"][:, : layout.frame],
         )
-        losses = []
-        for _ in range(self._epochs):
-            for rows in torch.randperm(len(now)).tensor_split(self._minibatches):
-                losses.append(self._step(*(values[rows] for values in samples)))
-        return dict(zip(("velocity", "swap"), torch.stack(losses).mean(0).tolist(), strict=True))
 
-    def _step(
-        self, frames: torch.Tensor, velocity: torch.Tensor, next_frame: torch.Tensor
-    ) -> torch.Tensor:
+    def _losses(self, *samples: torch.Tensor) -> dict[str, torch.Tensor]:
+        frames, velocity, next_frame = samples
         estimate, code = self.estimator(frames)
         codes = torch.stack((code, normalize(self.embedding(next_frame), dim=-1)))
         scores = codes @ normalize(self.prototypes, dim=-1).T
         swapped = _sinkhorn(scores.detach()).flip(0)
         swap = -(swapped * (scores / TEMPERATURE).log_softmax(-1)).mean()
-        losses = torch.stack((mse_loss(estimate, velocity), swap))
-        losses.sum().backward()
-        if torch.distributed.is_initialized():
-            reduce_gradients_in_buckets(
-                self.parameters(), torch.distributed.get_world_size(), BUCKET_MB
-            )
-        torch.nn.utils.clip_grad_norm_(self.parameters(), 10.0)
-        self.optimizer.step()
-        self.optimizer.zero_grad()
-        return losses.detach()
+        return {"velocity": mse_loss(estimate, velocity), "swap": swap}
 
 
 def _sinkhorn(scores: torch.Tensor, sharpness: float = 20.0, rounds: int = 3) -> torch.Tensor:

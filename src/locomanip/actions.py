@@ -18,11 +18,17 @@ class JointTargets:
     scale: Mapping[str, float]
     """The joints to drive, in the action's order, and the radians that an action of 1 means."""
     name: str = "joint_targets"
+    period: float | None = None
+    """Seconds for which the motors hold a target. The actions in between do not reach them."""
 
     def __call__(self, state: State) -> None:
         actuators, joints, scale = state.constant(self, lambda: self._look_up(state))
         neutral = (state.pose - encoder_bias(state))[:, joints]
-        state.data("ctrl")[:, actuators] = neutral + scale * state.action
+        targets = neutral + scale * state.action
+        if self.period is None:
+            state.data("ctrl")[:, actuators] = targets
+        else:
+            state.put(state.data("ctrl"), state.on_beat(self.period), targets, actuators)
 
     def slots(self, state: State) -> Slots:
         """One slot per joint."""

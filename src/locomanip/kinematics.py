@@ -19,6 +19,17 @@ def joint_step(xp: Any, jacobian: Array, error: Array, damping: float = 0.05) ->
     return (damped_solve(xp, jacobian, error, damping)[..., None] * jacobian).sum(1)
 
 
+def bounded_step(
+    xp: Any, jacobian: Array, error: Array, down: Array, up: Array, damping: float = 0.05
+) -> Array:
+    """A `joint_step` between `down` and `up`. The other joints make up for those that are held."""
+    wanted = joint_step(xp, jacobian, error, damping)
+    free = (down < wanted) & (wanted < up)
+    held = wanted.clip(down, up) * ~free
+    rest = error - (jacobian * held[:, None]).sum(-1)
+    return (held + joint_step(xp, jacobian * free[:, None], rest, damping)).clip(down, up)
+
+
 @dataclass(frozen=True)
 class Chain:
     """The hinges that move the frame `tip`, from the base outwards."""

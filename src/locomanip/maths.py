@@ -58,3 +58,27 @@ def damped_solve(xp: Any, matrix: Array, vector: Array, damping: float) -> Array
         rows = rows - rows[..., i, None] * pivot[..., None, :]
         rows[..., i, :] = pivot
     return rows[..., -1]
+
+
+def from_euler(xp: Any, angles: Array) -> Array:
+    """The quaternion of a roll about x, then a pitch about y, then a yaw about z, in rad."""
+    cos, sin = xp.cos(angles / 2), xp.sin(angles / 2)
+    (cr, cp, cy), (sr, sp, sy) = ([part[..., i] for i in range(3)] for part in (cos, sin))
+    w, x, y, z = cr * cp, sr * cp, cr * sp, -sr * sp
+    return xp.stack((w * cy - z * sy, x * cy - y * sy, y * cy + x * sy, z * cy + w * sy), -1)
+
+
+def pointing(xp: Any, angles: Array) -> Array:
+    """The x axis of a frame with this roll, pitch and yaw. A positive pitch points it down."""
+    pitch, yaw = angles[..., 1], angles[..., 2]
+    level = xp.cos(pitch)
+    return xp.stack((level * xp.cos(yaw), level * xp.sin(yaw), -xp.sin(pitch)), -1)
+
+
+def rotation_between(xp: Any, start: Array, end: Array) -> Array:
+    """The shortest rotation vector from one quaternion to another, in their common axes."""
+    w = (start * end).sum(-1)[..., None]
+    a, b = start[..., 1:], end[..., 1:]
+    axis = start[..., :1] * b - end[..., :1] * a + cross(xp, a, b)
+    sine = length(axis)[..., None].clip(1e-9, None)
+    return axis * xp.copysign(2 * xp.arctan2(sine, abs(w)) / sine, w)

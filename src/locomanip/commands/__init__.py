@@ -1,18 +1,26 @@
 """Commands: what the policy is asked to do, or to put up with."""
 
 from locomanip.commands.forces import FORCE, ForceCommand
+from locomanip.commands.gait import Gait, walking
+from locomanip.commands.gripper import GRIPPER, WIDTH, GripperWaypoints, GripperWidth
 from locomanip.commands.hand import HAND, HandPath
 from locomanip.commands.pose import POSE, PoseCommand
 from locomanip.commands.velocity import VELOCITY, VelocityCommand, command_size
 
 __all__ = [
     "FORCE",
+    "GRIPPER",
     "HAND",
     "POSE",
     "VELOCITY",
+    "WIDTH",
     "ForceCommand",
+    "Gait",
+    "GripperWaypoints",
+    "GripperWidth",
     "HandPath",
     "PoseCommand",
     "VelocityCommand",
     "command_size",
+    "walking",
 ]

@@ -8,7 +8,7 @@ import numpy as np
 from locomanip.arrows import add_arrow
 from locomanip.core import Array, Slots, State
 from locomanip.maths import wrap
-from locomanip.sensors import axis
+from locomanip.sensors import ground
 
 VELOCITY = "velocity"
 """The name under which tasks hold this command, and tracking terms look for it."""
@@ -44,14 +44,15 @@ class VelocityCommand:
     heading: float = 0.3
     """Share of draws whose yaw rate steers towards a random heading."""
     heading_gain: float = 0.5
+    dead_zone: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """A draw whose vx, vy and yaw rate are all smaller than these is zero."""
 
     def __call__(self, state: State) -> Array:
         xp = state.xp
         drawn = state.memory(state.term, 5)  # vx, vy, yaw rate, heading, steering gain
         if state.any(redraw := state.every(*self.seconds)):
             state.put(drawn, redraw, self._draw(state))
-        ahead = axis(state, "x", state.task.root)
-        error = wrap(xp, drawn[:, 3] - xp.arctan2(ahead[:, 1], ahead[:, 0]))
+        error = wrap(xp, drawn[:, 3] - ground.heading(state))
         command = drawn[:, :3] * 1
         command[:, 2] += (drawn[:, 4] * error).clip(-self.yaw_rate, self.yaw_rate)
         return command
@@ -81,4 +82,6 @@ class VelocityCommand:
             heading * xp.pi,
             xp.ones_like(heading) * self.heading_gain * steering,
         )
-        return xp.stack(columns, -1) * ~standing[:, None]
+        drawn = xp.stack(columns, -1)
+        standing = standing | (abs(drawn[:, :3]) < state.array(self.dead_zone)).all(-1)
+        return drawn * ~standing[:, None]

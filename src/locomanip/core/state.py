@@ -146,6 +146,25 @@ class State:
             self.put(due, fires, self.steps + self.xp.round(wait / self.dt))
         return fires
 
+    def on_beat(self, seconds: float) -> Array:
+        """A mask that is set at an episode's start and then every `seconds`, in whole steps."""
+        return self.steps % max(round(seconds / self.dt), 1) == 0
+
+    def with_previous(self, key: Hashable, term: Callable[["State"], Array]) -> tuple[Array, Array]:
+        """A term's value after this step and after the one before. Both start at zero."""
+        if (pair := self.memories.get(key)) is None:
+            pair = self.memory(
+                key,
+                2,
+                *term(self).shape[1:],
+                update=lambda state, old: state.xp.stack((term(state), old[:, 0]), 1),
+            )
+        return pair[:, 0], pair[:, 1]
+
+    def where(self, mask: Array, function: Callable[..., Array], *arrays: Array) -> Array:
+        """`function(*arrays)` in the masked rows and zero in the others, which a CPU skips."""
+        return self.physics.where(mask, function, *arrays)
+
     def any(self, mask: Array) -> bool:
         """False only if `mask` is empty, so that the rest of a term can be skipped."""
         return self.rehearsing or self.physics.any(mask)

@@ -1,10 +1,12 @@
 """Events: random models, random starts, disturbances, and what moves besides the policy."""
 
+from locomanip.events.arm import FollowGripper, FollowWidth
 from locomanip.events.disturbances import Every, Push, Shove
 from locomanip.events.handling import FollowHand, Grip, Seal
 from locomanip.events.model import Randomize
 from locomanip.events.motors import ControlDelay, TorqueErrors
 from locomanip.events.starts import EncoderBias, FollowHeight, Scatter, ScatterJoints
+from locomanip.events.terrain import FollowBase, PickTerrain
 from locomanip.events.upper_body import ApplyForces, FollowPose, StartInHeldPose
 
 __all__ = [
@@ -12,10 +14,14 @@ __all__ = [
     "ControlDelay",
     "EncoderBias",
     "Every",
+    "FollowBase",
+    "FollowGripper",
     "FollowHand",
     "FollowHeight",
     "FollowPose",
+    "FollowWidth",
     "Grip",
+    "PickTerrain",
     "Push",
     "Randomize",
     "Scatter",

@@ -26,18 +26,24 @@ class TorqueErrors:
 
 @dataclass(frozen=True)
 class ControlDelay:
-    """New targets reach the joints 0 to `substeps` physics steps late, drawn in every step.
+    """New targets reach the joints 0 to `substeps` physics steps late.
 
     The joints' actuators need MuJoCo's `nsample`, of `substeps` or more.
     """
 
     joints: tuple[str, ...]
     substeps: int
+    lasting: bool = False
+    """Whether a draw lasts for the episode, rather than for a step."""
     when = "step"
 
     def __call__(self, state: State, mask: Array) -> None:
         late = state.xp.floor(state.uniform(0.0, self.substeps + 1.0))
-        late = late * (state.steps[:, None] > 0)  # An episode's first step has no older targets.
+        if self.lasting:
+            state.put(kept := state.memory(self, 1), state.steps == 0, late)
+            late = kept
+        # No target is older than the episode.
+        late = state.xp.minimum(late, state.steps[:, None] * state.task.substeps)
         # MuJoCo rounds a delay up to whole steps. Half a step less is safe from the clock's error.
         delay = (late - 0.5).clip(0.0, None) * state.model.opt.timestep
         state.field("actuator_delay")[:, actuator_index(state, self.joints)] = delay

@@ -1,28 +1,24 @@
 """How an episode starts."""
 
+import math
 from dataclasses import dataclass
 
 from locomanip.core import Array, State
-from locomanip.sensors.joints import encoder_bias, joint_ranges
-
-
-def _free_qpos(state: State, body: str) -> Array:
-    """The position and quaternion of a body that has a free joint."""
-    start = state.model.joint(state.model.body(body).jntadr[0]).qposadr[0]
-    return state.qpos[:, start : start + 7]
+from locomanip.sensors.joints import encoder_bias, free_qpos, joint_ranges
 
 
 @dataclass(frozen=True)
 class Scatter:
-    """Shift an upright free body by up to `distance` in x and y, in m, and give it any yaw."""
+    """Shift an upright free body by up to `distance` m in x and y, and by up to `yaw` rad."""
 
     body: str
     distance: float
+    yaw: float = math.pi
 
     def __call__(self, state: State, mask: Array) -> None:
-        xp, qpos = state.xp, _free_qpos(state, self.body)
+        xp, qpos = state.xp, free_qpos(state, self.body)
         qpos[:, :2] += state.uniform(-self.distance, self.distance, 2) * mask[:, None]
-        half = state.uniform(-xp.pi / 2, xp.pi / 2)
+        half = state.uniform(-self.yaw / 2, self.yaw / 2)
         state.put(qpos[:, 3:], mask, xp.hstack((xp.cos(half), 0 * half, 0 * half, xp.sin(half))))
 
 
@@ -42,7 +38,7 @@ class ScatterJoints:
         angles = state.joint_pos + state.pose * state.uniform(-self.share, self.share, size)
         angles = angles + state.uniform(-self.offset, self.offset, size)
         state.put(state.qpos, mask, angles.clip(*joint_ranges(state)), state.joint_qpos)
-        _free_qpos(state, state.task.root)[:, 2] += self.lift * mask
+        free_qpos(state, state.task.root)[:, 2] += self.lift * mask
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class FollowHeight:
     def __call__(self, state: State, mask: Array) -> None:
         height = state.field("body_pos")[:, state.model.body(self.support).id, 2]
         for body in self.bodies:
-            _free_qpos(state, body)[:, 2] += (self.nominal - height) * mask
+            free_qpos(state, body)[:, 2] += (self.nominal - height) * mask
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import mujoco
 from locomanip.arrows import add_force
 from locomanip.commands import FORCE, POSE
 from locomanip.core import Array, State
-from locomanip.sensors.joints import actuator_index, joint_index
+from locomanip.sensors.joints import actuator_index, joint_index, qpos_index
 
 
 def _slide(state: State, joints: tuple[str, ...]) -> Array:
@@ -43,13 +43,9 @@ class StartInHeldPose:
     def __call__(self, state: State, mask: Array) -> None:
         held = state.held[POSE]
         mask = mask & ~state.xp.isnan(held[:, 0])
-        columns = state.constant(self, lambda: self._qpos_index(state))
-        state.put(state.qpos, mask, held, columns)
+        state.put(state.qpos, mask, held, qpos_index(state, self.joints))
         offsets = held - state.pose[joint_index(state, self.joints)]
         state.put(_slide(state, self.joints), mask, offsets[:, None])
-
-    def _qpos_index(self, state: State) -> Array:
-        return state.index([state.model.joint(name).qposadr[0] for name in self.joints])
 
 
 @dataclass(frozen=True)

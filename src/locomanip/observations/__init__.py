@@ -1,6 +1,6 @@
 """Observation terms. Each names its slots and says how they mirror."""
 
-from locomanip.observations.contacts import AirTime, ContactFlags, ContactForces, Loads
+from locomanip.observations.contacts import AirTime, ContactFlags, ContactForces, Loads, Pressed
 from locomanip.observations.frames import (
     AngularVelocity,
     Gravity,
@@ -10,6 +10,7 @@ from locomanip.observations.frames import (
     RelativeVelocity,
 )
 from locomanip.observations.hand_forces import EstimatedHandForces
+from locomanip.observations.model import ModelValues
 from locomanip.observations.robot import (
     Constant,
     CurrentCommand,
@@ -17,6 +18,13 @@ from locomanip.observations.robot import (
     joint_pos,
     joint_vel,
     last_action,
+)
+from locomanip.observations.whole_body import (
+    GaitClock,
+    GripperError,
+    gripper_goal,
+    roll_and_pitch,
+    stance_height,
 )
 
 __all__ = [
@@ -27,14 +35,21 @@ __all__ = [
     "ContactForces",
     "CurrentCommand",
     "EstimatedHandForces",
+    "GaitClock",
     "Gravity",
+    "GripperError",
     "Heights",
     "JointAngles",
     "LinearVelocity",
     "Loads",
+    "ModelValues",
+    "Pressed",
     "RelativePose",
     "RelativeVelocity",
+    "gripper_goal",
     "joint_pos",
     "joint_vel",
     "last_action",
+    "roll_and_pitch",
+    "stance_height",
 ]

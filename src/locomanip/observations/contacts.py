@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip.core import SCALAR, VECTOR, Array, Sensor, Slots, State
-from locomanip.maths import rotate
+from locomanip.maths import rotate, squared
 from locomanip.sensors import Contacts, orientation
 
 
@@ -22,6 +22,16 @@ class ContactFlags(_PerPart):
 
     def __call__(self, state: State) -> Array:
         return self.contacts.touching(state)
+
+
+@dataclass(frozen=True)
+class Pressed(_PerPart):
+    """1 for each part that bears more than `force`, in N; 0 at an episode's start."""
+
+    force: float
+
+    def __call__(self, state: State) -> Array:
+        return (squared(self.contacts.force(state)) > self.force**2) & (state.steps[:, None] > 0)
 
 
 class ContactForces(_PerPart):

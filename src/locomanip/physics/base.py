@@ -112,6 +112,15 @@ class Physics(ABC):
         per_world = getattr(value, "ndim", 0) == array.ndim and len(value) == len(array)
         array[mask] = value[mask] if per_world else value
 
+    def where(self, mask: Array, function: Callable[..., Array], *arrays: Array) -> Array:
+        """`function(*arrays)` in the masked rows, and zero in the others."""
+        if mask.all():
+            return function(*arrays)
+        rows = function(*(array[mask] for array in arrays))
+        result = np.zeros((len(mask), *rows.shape[1:]), rows.dtype)
+        result[mask] = rows
+        return result
+
     def zeros(self, *shape: int, dtype: Any = None) -> Array:
         """Zeros of shape (worlds, *shape)."""
         size = (self.num_worlds, *shape)

@@ -159,6 +159,10 @@ class WarpBatch(Physics):
     def put(self, array: Array, mask: Array, value: Array) -> None:
         array[...] = torch.where(mask.reshape((-1,) + (1,) * (array.ndim - 1)), value, array)
 
+    def where(self, mask: Array, function: Callable[..., Array], *arrays: Array) -> Array:
+        result = function(*arrays)
+        return torch.where(mask.reshape((-1,) + (1,) * (result.ndim - 1)), result, 0.0)
+
     def asarray(self, values: Any, dtype: Any = None) -> Array:
         values = values.detach() if torch.is_tensor(values) else np.array(values)
         return torch.as_tensor(values, dtype=dtype or self.dtype, device=self.device)

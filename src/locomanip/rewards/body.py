@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from locomanip import sensors
 from locomanip.core import Array, Sensor, State
 from locomanip.maths import squared
+from locomanip.sensors import ground
 from locomanip.sensors.contacts import FORCE, STRONGEST
 
 
@@ -31,6 +32,11 @@ def vertical_speed(state: State) -> Array:
 def base_tilt(state: State) -> Array:
     """|g_xy|², with g the direction of gravity in the base's axes."""
     return squared(sensors.up(state, state.task.root)[:, :2])
+
+
+def base_roll(state: State) -> Array:
+    """|roll| of the base, in rad."""
+    return abs(ground.roll_and_pitch(state)[:, 0])
 
 
 def base_tilt_rate(state: State) -> Array:
@@ -80,6 +86,26 @@ class Touching:
 
     def __call__(self, state: State) -> Array:
         return (self.contacts.phase(state) < 0).any(-1)
+
+
+@dataclass(frozen=True)
+class Collisions:
+    """The number of parts that touched during the step."""
+
+    contacts: sensors.Contacts
+
+    def __call__(self, state: State) -> Array:
+        return self.contacts.touched(state).sum(-1)
+
+
+@dataclass(frozen=True)
+class HeightError:
+    """|h - height|, with h the base's height over the ground's mean level, in m."""
+
+    height: float
+
+    def __call__(self, state: State) -> Array:
+        return abs(ground.base_height(state) - self.height)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from locomanip.commands import command_size
+from locomanip.commands import command_size, walking
 from locomanip.core import Array, State
 from locomanip.maths import squared
 from locomanip.sensors.joints import joint_index, joint_ranges
@@ -46,6 +46,19 @@ class Deviation:
 
 
 @dataclass(frozen=True)
+class NearPose:
+    """exp(-rate Σ |q - pose|) over the joints, times `walking` when the command asks to move."""
+
+    joints: tuple[str, ...]
+    rate: float = 0.05
+    walking: float = 1.5
+
+    def __call__(self, state: State) -> Array:
+        away = abs(state.joint_pos - state.pose)[:, joint_index(state, self.joints)].sum(-1)
+        return state.xp.exp(-self.rate * away) * (1 + (self.walking - 1) * walking(state))
+
+
+@dataclass(frozen=True)
 class KeepStill:
     """Σ (q - pose)², in rad², when not moving."""
 
@@ -60,10 +73,13 @@ class JointLimits:
     """Σ distance outside the central `share` of each joint's range, in rad."""
 
     share: float = 0.9
+    joints: tuple[str, ...] | None = None
+    """All of the robot's by default."""
 
     def __call__(self, state: State) -> Array:
         centre, reach = state.constant(self, lambda: self._ranges(state))
-        return (abs(state.joint_pos - centre) - reach).clip(0.0, None).sum(-1)
+        columns = joint_index(state, self.joints) if self.joints else slice(None)
+        return (abs(state.joint_pos - centre) - reach)[:, columns].clip(0.0, None).sum(-1)
 
     def _ranges(self, state: State) -> tuple[Array, Array]:
         xp, (low, high) = state.xp, joint_ranges(state)

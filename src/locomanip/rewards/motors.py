@@ -21,12 +21,7 @@ def power(state: State) -> Array:
 
 def speed_change(state: State) -> Array:
     """Σ (Δdq / dt)² over a whole control step, in rad²/s⁴."""
-    speeds = state.memory("last two joint speeds", 2, len(state.task.pose), update=_keep_speeds)
-    return squared(speeds[:, 0] - speeds[:, 1]) / state.dt**2
-
-
-def _keep_speeds(state: State, speeds: Array) -> Array:
-    return state.xp.stack((state.joint_vel, speeds[:, 0]), 1)
+    return SpeedChange(tuple(state.task.pose))(state)
 
 
 @dataclass(frozen=True)
@@ -45,6 +40,36 @@ class JointSpeed(_OfJoints):
 
     def __call__(self, state: State) -> Array:
         return squared(self._own(state, state.joint_vel))
+
+
+class SpeedChange(_OfJoints):
+    """Σ (Δdq / dt)² over the joints and a whole control step, in rad²/s⁴."""
+
+    def __call__(self, state: State) -> Array:
+        now, before = state.with_previous("joint speeds", lambda state: state.joint_vel)
+        return squared(self._own(state, now - before)) / state.dt**2
+
+
+class Torque(_OfJoints):
+    """Σ τ² over the joints, in N² m²."""
+
+    def __call__(self, state: State) -> Array:
+        return squared(self._own(state, joint_torque(state)))
+
+
+class TorqueChange(_OfJoints):
+    """Σ (τ[t] - τ[t-1])² over the joints, in N² m²."""
+
+    def __call__(self, state: State) -> Array:
+        now, before = state.with_previous("joint torques", joint_torque)
+        return squared(self._own(state, now - before))
+
+
+class NetPower(_OfJoints):
+    """|Σ τ dq| over the joints, in W."""
+
+    def __call__(self, state: State) -> Array:
+        return abs(self._own(state, joint_torque(state) * state.joint_vel).sum(-1))
 
 
 class TargetError(_OfJoints):

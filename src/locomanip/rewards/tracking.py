@@ -1,11 +1,12 @@
-"""Following the velocity command u. The base's velocities v and w are in its own frame."""
+"""Following commands. The command u and the base's velocities v and w are in its own frame."""
 
 from dataclasses import dataclass
 
 from locomanip.commands import VELOCITY
+from locomanip.commands.gripper import goals_in_world
 from locomanip.core import Array, State
 from locomanip.maths import squared
-from locomanip.sensors import local_angular_velocity, local_linear_velocity
+from locomanip.sensors import local_angular_velocity, local_linear_velocity, position
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,17 @@ class LinearTracking:
 
 
 @dataclass(frozen=True)
+class PlanarTracking:
+    """exp(-|u_xy - v_xy|² / width), with v in m/s."""
+
+    width: float = 0.2
+
+    def __call__(self, state: State) -> Array:
+        error = state.commands[VELOCITY] - local_linear_velocity(state, state.task.root)
+        return state.xp.exp(squared(error[:, :2]) / -self.width)
+
+
+@dataclass(frozen=True)
 class YawTracking:
     """exp(-((u_yaw - w_z)² + wobble |w_xy|²) / width), with w in rad/s."""
 
@@ -31,3 +43,15 @@ class YawTracking:
         rate = local_angular_velocity(state, state.task.root)
         error = state.commands[VELOCITY][:, 2] - rate[:, 2]
         return state.xp.exp((error * error + self.wobble * squared(rate[:, :2])) / -self.width)
+
+
+@dataclass(frozen=True)
+class GripperTracking:
+    """exp(-|e|₁ / width), with e from the gripper to its goal, in m and world axes."""
+
+    gripper: str
+    width: float = 0.5
+
+    def __call__(self, state: State) -> Array:
+        error = goals_in_world(state)[0][:, 0] - position(state, self.gripper)
+        return state.xp.exp(abs(error).sum(-1) / -self.width)

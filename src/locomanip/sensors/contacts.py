@@ -17,8 +17,8 @@ class Contacts:
 
     parts: tuple[str, ...]
     """Geoms, or else bodies."""
-    against: str
-    """A geom, or else a body with everything below it."""
+    against: str | None = None
+    """A geom, or else a body with everything below it. By default, anything."""
 
     def __post_init__(self) -> None:
         parts = (self.parts,) if isinstance(self.parts, str) else tuple(self.parts)

@@ -23,6 +23,19 @@ def actuator_index(state: State, joints: tuple[str, ...]) -> Any:
     )
 
 
+def qpos_index(state: State, joints: tuple[str, ...]) -> Any:
+    """An index for these hinges' or slides' columns in `qpos`."""
+    return state.constant(
+        ("qpos", joints), lambda: state.index([state.model.joint(j).qposadr[0] for j in joints])
+    )
+
+
+def free_qpos(state: State, body: str) -> Array:
+    """The position and quaternion of a body that has a free joint, as a view of `qpos`."""
+    start = state.model.joint(state.model.body(body).jntadr[0]).qposadr[0]
+    return state.qpos[:, start : start + 7]
+
+
 def joint_ranges(state: State) -> Array:
     """(2, joints): the lower and the upper limits, in rad."""
     ranges = (state.model.joint(name).range for name in state.task.pose)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from locomanip.core import Array, State
 from locomanip.maths import squared
 from locomanip.sensors import Contacts, up
+from locomanip.sensors.ground import base_height
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,16 @@ class Tilted:
 
     def __call__(self, state: State) -> Array:
         return up(state, self.frame)[:, 2] < math.cos(math.radians(self.degrees))
+
+
+@dataclass(frozen=True)
+class Sunk:
+    """The base is less than `height` over the ground's mean level, in m."""
+
+    height: float
+
+    def __call__(self, state: State) -> Array:
+        return base_height(state) < self.height
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,78 @@
+"""Terms that help to train the Go2, beyond the paper's. None of them reaches the actor."""
+
+from locomanip import rewards, sensors
+from locomanip.commands import GRIPPER, walking
+from locomanip.commands.gripper import goals_in_world
+from locomanip.core import SCALAR, Array, Observation, State, Term, with_slots
+from locomanip.envs import go2_workspace as workspace
+from locomanip.envs.go2_arm_track import FEET, TROT
+from locomanip.maths import length, squared
+from locomanip.robots import go2_d1
+from locomanip.sensors import ground
+
+LEANS = tuple(step / 8 for step in range(10))
+ROOM = 0.15
+"""The margin, in rad, that a lean should leave the arm."""
+CLEARANCE = 0.05
+"""Of a swinging foot over the ground's mean level, in m, plus that level."""
+
+
+@with_slots(SCALAR)
+def needed_lean(state: State) -> Array:
+    """The least lean that leaves the arm room at its goal, or else the one that leaves most."""
+    return state.memory("needed lean", 1, update=_needed_lean)
+
+
+def _needed_lean(state: State, _: Array) -> Array:
+    xp, leans = state.xp, state.array(LEANS)
+    margins = workspace.margin(xp, state.commands[GRIPPER][:, None, 6:], leans)
+    scores = margins.clip(None, ROOM) - 0.08 * leans
+    weights = xp.exp((scores - xp.amax(scores, -1)[:, None]) / 0.01)
+    return ((weights * leans).sum(-1) / weights.sum(-1))[:, None]
+
+
+def lean_error(state: State) -> Array:
+    """The trunk's distance from the height and pitch of that lean, in m. A radian is 0.3 m."""
+    lean = needed_lean(state)[:, 0]
+    height = ground.base_height(state) - (workspace.HEIGHT - workspace.DROP * lean)
+    return abs(height) + 0.3 * abs(ground.roll_and_pitch(state)[:, 1] - workspace.PITCH * lean)
+
+
+def gripper_precision(state: State) -> Array:
+    """exp(-d / 3 cm), with d the gripper's distance from its goal."""
+    error = goals_in_world(state)[0][:, 0] - sensors.position(state, go2_d1.GRIPPER)
+    return state.xp.exp(length(error) / -0.03)
+
+
+def low_swing(state: State) -> Array:
+    """How far the swinging feet are below an arc that clears the bumps, in m."""
+    level = ground.ground_level(state)[:, None]
+    arc = -state.xp.sin(2 * state.xp.pi * TROT.foot_phases(state))
+    heights = sensors.position(state, go2_d1.FEET)[..., 2] - go2_d1.FOOT_RADIUS - level
+    short = ((CLEARANCE + level) * arc - heights).clip(0.0, None)
+    return (short * (arc > 0.3)).sum(-1) * walking(state)
+
+
+def missed_stance(state: State) -> Array:
+    """The share of feet that are in the air when they should stand."""
+    return (TROT.stance(state) * ~FEET.touching(state)).mean(-1)
+
+
+def restlessness(state: State) -> Array:
+    """At rest: the speeds of the trunk, in m/s and in rad/s over 3, and the feet's mean speed."""
+    trunk = squared(sensors.local_linear_velocity(state, go2_d1.TRUNK))
+    trunk = trunk + squared(sensors.local_angular_velocity(state, go2_d1.TRUNK)) / 9
+    feet = length(sensors.linear_velocity(state, go2_d1.FEET)).mean(-1)
+    return (trunk**0.5 + feet) * ~walking(state)
+
+
+REWARDS: dict[str, Term] = {
+    "close_tracking": rewards.PlanarTracking(width=0.03),
+    "close_yaw_tracking": rewards.YawTracking(width=0.04, wobble=0.0),
+    "action_acceleration": rewards.ActionAcceleration(3.5),
+    **{
+        term.__name__: term
+        for term in (lean_error, gripper_precision, low_swing, missed_stance, restlessness)
+    },
+}
+CRITIC_EXTRAS = {"needed_lean": Observation(needed_lean)}

@@ -1,0 +1,60 @@
+"""The base's attitude, the gait's clock and the gripper's goal."""
+
+from dataclasses import dataclass
+
+from locomanip import sensors
+from locomanip.commands.gait import Gait, walking
+from locomanip.commands.gripper import goal_errors, goals_in_world
+from locomanip.core import AXIAL, SCALAR, VECTOR, Array, Slots, State, with_slots
+from locomanip.maths import pointing, rotate, turn
+from locomanip.sensors import ground
+
+
+@with_slots(Slots(("roll", "pitch"), (-1, 1)))
+def roll_and_pitch(state: State) -> Array:
+    """The base's roll and pitch, in rad."""
+    return ground.roll_and_pitch(state)
+
+
+@with_slots(Slots(("base", "ground"), (1, 1)))
+def stance_height(state: State) -> Array:
+    """The base's height over the ground's mean level, and that level, in m."""
+    return state.xp.stack((ground.base_height(state), ground.ground_level(state)), -1)
+
+
+@dataclass(frozen=True)
+class GaitClock:
+    """cos 2π phase, then sin 2π phase for each foot; all zero at rest."""
+
+    gait: Gait
+
+    def __call__(self, state: State) -> Array:
+        phases = state.xp.hstack(
+            (self.gait.phase(state)[:, None] + 0.25, self.gait.foot_phases(state))
+        )
+        return state.xp.sin(2 * state.xp.pi * phases) * walking(state)[:, None]
+
+    def slots(self, state: State) -> Slots:
+        """In the mirror, the clock is half a cycle on."""
+        return Slots(("phase",), (-1,)) + SCALAR.per(self.gait.feet)
+
+
+@with_slots(VECTOR.per(("position", "pointing")))
+def gripper_goal(state: State) -> Array:
+    """The goal's position, in m, and the way its fingers point, both in the base's frame."""
+    xp, root, (points, angles) = state.xp, state.task.root, goals_in_world(state)
+    vectors = points[:, 0] - sensors.position(state, root), pointing(xp, angles[:, 0])
+    back = sensors.orientation(state, root) * state.array((-1.0, 1.0, 1.0, 1.0))
+    return rotate(xp, back[:, None], xp.stack(vectors, 1)).reshape(-1, 6)
+
+
+@dataclass(frozen=True)
+class GripperError:
+    """The shift and the rotation vector from the gripper to its goal, in the stance frame."""
+
+    gripper: str
+    slots = VECTOR.per(("shift",)) + AXIAL.per(("rotation",))
+
+    def __call__(self, state: State) -> Array:
+        errors = goal_errors(state, self.gripper)[:, 0].reshape(-1, 2, 3)
+        return turn(state.xp, -ground.heading(state)[:, None], errors).reshape(-1, 6)
