@@ -2,7 +2,7 @@
 
 from locomanip import rewards, sensors
 from locomanip.commands import GRIPPER, walking
-from locomanip.commands.gripper import goals_in_world
+from locomanip.commands.gripper import goal_point
 from locomanip.core import SCALAR, Array, Observation, State, Term, with_slots
 from locomanip.envs import go2_workspace as workspace
 from locomanip.envs.go2_arm_track import FEET, TROT
@@ -40,7 +40,7 @@ def lean_error(state: State) -> Array:
 
 def gripper_precision(state: State) -> Array:
     """exp(-d / 3 cm), with d the gripper's distance from its goal."""
-    error = goals_in_world(state)[0][:, 0] - sensors.position(state, go2_d1.GRIPPER)
+    error = goal_point(state) - sensors.position(state, go2_d1.GRIPPER)
     return state.xp.exp(length(error) / -0.03)
 
 

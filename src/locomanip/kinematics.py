@@ -10,7 +10,7 @@ from locomanip.core import Array, State
 from locomanip.maths import cross, damped_solve, rotate
 
 
-def joint_step(xp: Any, jacobian: Array, error: Array, damping: float = 0.05) -> Array:
+def joint_step(xp: Any, jacobian: Array, error: Array, damping: Array = 0.05) -> Array:
     """The change of angles Jᵀ (J Jᵀ + damping² I)⁻¹ e that moves a tip by `error`.
 
     Pass all six rows of a `Chain`'s Jacobian with a shift in m and a rotation vector, or its first
@@ -20,7 +20,7 @@ def joint_step(xp: Any, jacobian: Array, error: Array, damping: float = 0.05) ->
 
 
 def bounded_step(
-    xp: Any, jacobian: Array, error: Array, down: Array, up: Array, damping: float = 0.05
+    xp: Any, jacobian: Array, error: Array, down: Array, up: Array, damping: Array = 0.05
 ) -> Array:
     """A `joint_step` between `down` and `up`. The other joints make up for those that are held."""
     wanted = joint_step(xp, jacobian, error, damping)

@@ -44,8 +44,8 @@ def turn(xp: Any, yaw: Array, vector: Array) -> Array:
     return xp.stack((cos * x - sin * y, sin * x + cos * y, z), -1)
 
 
-def damped_solve(xp: Any, matrix: Array, vector: Array, damping: float) -> Array:
-    """(A Aᵀ + damping² I)⁻¹ b, for stacks of A and b.
+def damped_solve(xp: Any, matrix: Array, vector: Array, damping: Array) -> Array:
+    """(A Aᵀ + damping² I)⁻¹ b, for stacks of A and b, and one damping or a (..., 1, 1) stack.
 
     By Gauss-Jordan elimination, since `torch.linalg.solve` cannot be captured in a CUDA graph.
     The matrix is positive definite, so it needs no pivoting.

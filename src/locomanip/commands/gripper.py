@@ -36,6 +36,11 @@ def goals_in_world(state: State) -> tuple[Array, Array]:
     return points, poses[..., 3:] + yaw[..., None] * state.array((0.0, 0.0, 1.0))
 
 
+def goal_point(state: State) -> Array:
+    """(worlds, 3): where the gripper is to be, in the world."""
+    return goals_in_world(state)[0][:, 0]
+
+
 def goal_errors(state: State, gripper: str) -> Array:
     """(worlds, 2, 6): the shift and the rotation vector from a frame to both, in world axes."""
     xp, (points, angles) = state.xp, goals_in_world(state)

@@ -3,7 +3,7 @@
 from locomanip.core.sensor import Sensor
 from locomanip.core.slots import AXIAL, SCALAR, VECTOR, Slots, with_slots
 from locomanip.core.state import State
-from locomanip.core.task import Event, History, Observation, Reward, Task, Term
+from locomanip.core.task import Event, History, Marker, Observation, Panel, Reward, Task, Term
 from locomanip.physics import Array
 
 __all__ = [
@@ -13,7 +13,9 @@ __all__ = [
     "Array",
     "Event",
     "History",
+    "Marker",
     "Observation",
+    "Panel",
     "Reward",
     "Sensor",
     "Slots",

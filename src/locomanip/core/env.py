@@ -38,7 +38,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         render_size: tuple[int, int] = (640, 480),
         **changes: Any,
     ) -> None:
-        task = configure(task, **changes)
+        task = configure(task, render_mode=render_mode, **changes)
         backend = partial(SingleWorld, substeps=task.substeps)
         make_loop = partial(Loop, task, backend, privileged=privileged)
         super().__init__(make_loop, command, render_mode, render_size)

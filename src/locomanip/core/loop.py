@@ -32,12 +32,16 @@ class Loop:
         self.task, self.privileged = task, privileged
         self.spec = task.scene()
         self._bind(backend(self.spec.compile()), {})
+        if edits := self.state.scene_edits:
+            for edit in edits:
+                edit(self.spec)
+            self._bind(backend(self.spec.compile()), {})
         sensors = {}
         for sensor in self.state.missing_sensors:
             sensors[sensor] = len(self.spec.sensors)
             sensor.add_to(self.spec)
         stages = self._bind(backend(self.spec.compile()), sensors)
-        self._act, self._score, self._start, self._observe = map(self.physics.fuse, stages)
+        self._act, self._score, self._observe, *self._starts = map(self.physics.fuse, stages)
         self.state.rehearsing = False
         self.diverged_count[:] = 0
 
@@ -58,8 +62,9 @@ class Loop:
         self._mask[:] = mask
         if self.physics.any(self._mask):
             self.physics.reset(self._mask)
-            self._start()
-            self.physics.forward(self._mask)
+            for start in self._starts:
+                start()
+                self.physics.forward(self._mask)
             self._observe()
             self._check_observations()
 
@@ -87,7 +92,7 @@ class Loop:
         }
 
     def _bind(self, physics: Physics, sensors: Mapping[Sensor, int]) -> list[list[Op]]:
-        """Allocate the results, then build and rehearse the four stretches of term code."""
+        """Allocate the results, then build and rehearse the stretches of term code."""
         task, xp = self.task, physics.xp
         self.physics = physics
         self.state = state = State(task, physics, sensors)
@@ -129,7 +134,9 @@ class Loop:
                 *model_ops(state, self._mask),
                 *ops.events(state, "reset", self._mask),
             ]
-            for op in (*start, *observe, *act, *score):
+            posed = ops.events(state, "posed", self._mask)
+            shown = [ops.call(state, f"display {n!r}", d.term) for n, d in task.displays.items()]
+            for op in (*start, *posed, *observe, *act, *score, *shown):
                 op.run()
 
         updates = [
@@ -139,7 +146,8 @@ class Loop:
             for i, (term, memory, update) in enumerate(state.updates)
         ]
         aging = self.observers["actor"].aging
-        return [act, [Op("clock", self._tick), *updates, *score, *aging, *observe], start, observe]
+        after = [Op("clock", self._tick), *updates, *score, *aging, *observe]
+        return [act, after, observe, *filter(None, (start, posed))]
 
     def _columns(self, kind: str, terms: Mapping[str, Any], table: Array) -> list[Op]:
         return [

@@ -6,7 +6,7 @@ from typing import Any
 from locomanip.core.state import State
 from locomanip.physics import Array, Op
 
-_MOMENTS = ("model", "reset", "step")
+_MOMENTS = ("model", "reset", "posed", "step")
 
 
 def call(state: State, name: str, term: Callable[..., Any], *args: Any) -> Op:

@@ -26,6 +26,7 @@ def configure(
     randomize: bool = True,
     noise: float = 1.0,
     edit_spec: Callable[[mujoco.MjSpec], object] | None = None,
+    render_mode: str | None = None,
     **options: Any,
 ) -> Task:
     """A copy of `task`, which may be given as `"module:name"`, with the user's changes.
@@ -41,6 +42,7 @@ def configure(
         randomize: Whether to keep the task's randomisation and pushes.
         noise: Scales all observation noise.
         edit_spec: Changes the `MjSpec` in place before it is compiled.
+        render_mode: With None, the displays are dropped.
         **options: The task's own, such as `force_source`.
     """
     own: Task = pkgutil.resolve_name(task) if isinstance(task, str) else task
@@ -71,6 +73,8 @@ def configure(
         terminations=_merge("terminations", own.terminations, terminations),
         events={name: event for name, event in all_events.items() if name not in left_out},
         randomization={},
+        displays=own.displays if render_mode else {},
+        noise=own.noise * noise,
     )
 
 

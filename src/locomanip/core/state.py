@@ -38,6 +38,7 @@ class State:
         self.rehearsing = True
         """True while the env is built, and each term is called to see what it asks for."""
         self.missing_sensors: dict[Sensor, None] = {}
+        self.scene_edits: list[Callable[[mujoco.MjSpec], None]] = []
         self.memories: dict[Hashable, Array] = {}
         self.fields: dict[str, Array] = {}
         self.updates: list[tuple[str, Array, Update]] = []
@@ -117,7 +118,14 @@ class State:
             self._readings[sensor] = blank[:, -1], blank
         return self._readings[sensor][substeps]
 
-    def memory(self, key: Hashable, *shape: int, update: Update | None = None) -> Array:
+    def edit_scene(self, edit: Callable[[mujoco.MjSpec], None]) -> None:
+        """Have the scene changed while the env is built. Then all terms are rehearsed again."""
+        self._require_rehearsal("a change of the scene")
+        self.scene_edits.append(edit)
+
+    def memory(
+        self, key: Hashable, *shape: int, update: Update | None = None, dtype: Any = None
+    ) -> Array:
         """An array of shape (worlds, *shape) that lasts for an episode and starts at zero.
 
         Terms that use the same key share it. With `update`, it becomes `update(state, memory)`
@@ -126,10 +134,12 @@ class State:
         memory = self.memories.get(key)
         if memory is None:
             self._require_rehearsal(f"the memory {key!r}")
-            memory = self.memories[key] = self.physics.zeros(*shape)
+            memory = self.memories[key] = self.physics.zeros(*shape, dtype=dtype)
             if update is not None:
+                term, draws = self.term, self._draws
                 update(self, memory)  # It may ask for sensors and memories of its own.
-                self.updates.append((self.term, memory, update))
+                self.term, self._draws = term, draws
+                self.updates.append((term, memory, update))
         return memory
 
     def uniform(self, low: Array, high: Array, size: int = 1) -> Array:

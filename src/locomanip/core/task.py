@@ -21,6 +21,7 @@ Event: TypeAlias = Callable[["State", Array], None]
 """Changes the worlds that a mask selects. Its optional attribute `when` is one of:
 
 - `"reset"`, the default: sets the start of an episode. Sensors are not yet up to date.
+- `"posed"`: goes on with that start, once the sensors are up to date.
 - `"model"`: draws `state.field(...)` anew at a reset, starting from the nominal values. It always
   runs on NumPy, and may change nothing but fields.
 - `"step"`: runs before the physics of every step, with all worlds selected.
@@ -52,6 +53,22 @@ class History(NamedTuple):
 
     terms: tuple[str, ...]
     frames: int
+
+
+class Panel(NamedTuple):
+    """Shows `term(state)`, of shape (worlds, rows, columns), as a heat map with row 0 lowest."""
+
+    term: Term
+    full_scale: float
+    unit: str = ""
+    """Of the sum that the title gives."""
+
+
+class Marker(NamedTuple):
+    """Shows the point `term(state)`, in world coordinates, as a ball."""
+
+    term: Term
+    radius: float = 0.02
 
 
 class Action(Protocol):
@@ -108,6 +125,10 @@ class Task:
     randomization: Mapping[str, Event] = field(default_factory=dict)
     """The events that `randomize=False` leaves out. They run after those in `events`."""
     history: tuple[History, ...] = ()
+    displays: Mapping[str, Panel | Marker] = field(default_factory=dict)
+    """What rendering adds. An env that does not render never computes them."""
+    noise: float = 1.0
+    """The env's `noise=`, for sensors that make their own."""
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Fixed commands that `command=` knows by name."""
     options: Mapping[str, Callable[[Task, Any], Task]] = field(default_factory=dict)

@@ -54,7 +54,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.max_episode_steps = None if max_episode_steps == -1 else max_episode_steps
-        task = configure(task, **changes)
+        task = configure(task, render_mode=render_mode, **changes)
         backend = select_backend(
             task, num_envs, str(device), num_threads, max_contacts, max_constraints
         )

@@ -10,6 +10,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from locomanip.core.displays import TITLE_HEIGHT, add_markers, pictures
 from locomanip.core.state import State
 
 MAX_FRAME_SIDE = 4096
@@ -46,6 +47,7 @@ class View:
         for event in state.task.events.values():
             if draw := getattr(event, "draw", None):
                 draw(scene, data)
+        add_markers(scene, state, world)
 
 
 class Camera(View):
@@ -81,6 +83,13 @@ class Camera(View):
         self._gl.make_current()
         frame = np.empty((self._viewport.height, self._viewport.width, 3), np.uint8)
         mujoco.mjr_render(self._viewport, self._scene, self._context)
+        for title, place, pixels in pictures(self._state, world, *frame.shape[1::-1]):
+            mujoco.mjr_drawPixels(pixels[::-1].ravel(), None, place, self._context)
+            strip = mujoco.MjrRect(
+                place.left, place.bottom + place.height, place.width, TITLE_HEIGHT
+            )
+            font, white_on_grey = mujoco.mjtFont.mjFONT_NORMAL, (0.1, 0.1, 0.1, 0.8, 1.0, 1.0, 1.0)
+            mujoco.mjr_label(strip, font, title, *white_on_grey, self._context)
         mujoco.mjr_readPixels(frame, None, self._viewport, self._context)
         return frame[::-1].copy()
 
@@ -119,6 +128,12 @@ class Window(View):
             self._aim(self._viewer.cam, data)
             self._viewer.user_scn.ngeom = 0
             self._decorate(self._viewer.user_scn, data, world)
+        if (size := self._viewer.viewport) and (
+            panels := list(pictures(self._state, world, size.width, size.height))
+        ):
+            self._viewer.set_images([(place, pixels) for _, place, pixels in panels])
+            titles = "\n".join(title for title, *_ in reversed(panels))
+            self._viewer.set_texts((None, None, titles, None))
         self._viewer.sync()
         self._due = max(self._due + self._state.dt, time.perf_counter())
         time.sleep(max(self._due - time.perf_counter(), 0))

@@ -19,13 +19,15 @@ from locomanip.commands import (
     GripperWidth,
     VelocityCommand,
 )
-from locomanip.core import Event, History, Observation, Reward, Task
+from locomanip.commands.gripper import goal_point
+from locomanip.core import Event, History, Marker, Observation, Panel, Reward, Task
 from locomanip.core.names import by_pattern
 from locomanip.envs import go2_workspace as workspace
+from locomanip.envs.go2_holding import holding
 from locomanip.events.terrain import add_bumps
 from locomanip.kinematics import Chain
 from locomanip.robots import compose, go2_d1
-from locomanip.sensors import Contacts
+from locomanip.sensors import Contacts, TactilePad
 
 TIMESTEP, SUBSTEPS = 0.005, 4
 PAPER_STEP = by_pattern({"": 0.45, "hip": 0.4}, go2_d1.LEGS)
@@ -41,6 +43,7 @@ UNFOLDED = (0.0, 0.0, 0.55, 0.0, -0.9, 0.0)
 
 FEET = Contacts(go2_d1.FEET)
 BODY = Contacts((go2_d1.TRUNK, *go2_d1.each("thigh"), *go2_d1.each("calf")))
+LEFT_PAD, RIGHT_PAD = PADS = tuple(TactilePad(*pad) for pad in go2_d1.PAD_FACES.items())
 TROT = Gait(go2_d1.FEET, offsets=(0.0, 0.5, 0.5, 0.0))
 
 COMMANDS = {
@@ -138,7 +141,9 @@ def scene(*props: str) -> mujoco.MjSpec:
     """The robot and `props` on the floor, with the contact settings that a grip needs."""
     spec = compose("ground", "go2_d1", *props, lit=go2_d1.TRUNK)
     add_bumps(spec, BUMP_HEIGHT)
-    spec.stat.extent = 1.1
+    for pad in PADS:
+        pad.add_to(spec)
+    spec.stat.extent = 1.35
     for joint in go2_d1.LEGS:
         spec.actuator(joint).nsample = SUBSTEPS
     for joint in go2_d1.each("calf_joint"):
@@ -183,11 +188,15 @@ TASK = Task(
     },
     events={
         "arm": events.FollowGripper(
-            Chain(go2_d1.ARM, go2_d1.GRIPPER), go2_d1.ARM_SPEEDS, unfolded=UNFOLDED
+            Chain(go2_d1.ARM, go2_d1.GRIPPER),
+            go2_d1.ARM_SPEEDS,
+            floors=go2_d1.LEAST_ELBOW,
+            unfolded=UNFOLDED,
         ),
         "fingers": events.FollowWidth(go2_d1.FINGERS, go2_d1.FINGER_SPEED),
         "endless_ground": events.FollowBase(),
     },
     randomization=RANDOMIZATION,
-    options={"policy_rate": at_rate},
+    displays={"goal": Marker(goal_point), **{p.geom: Panel(p.taxels, 0.25, "N") for p in PADS}},
+    options={"policy_rate": at_rate, "holding": holding},
 )

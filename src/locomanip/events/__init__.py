@@ -1,6 +1,6 @@
 """Events: random models, random starts, disturbances, and what moves besides the policy."""
 
-from locomanip.events.arm import FollowGripper, FollowWidth
+from locomanip.events.arm import FollowGripper, FollowWidth, StartInGrip
 from locomanip.events.disturbances import Every, Push, Shove
 from locomanip.events.handling import FollowHand, Grip, Seal
 from locomanip.events.model import Randomize
@@ -28,6 +28,7 @@ __all__ = [
     "ScatterJoints",
     "Seal",
     "Shove",
+    "StartInGrip",
     "StartInHeldPose",
     "TorqueErrors",
 ]

@@ -1,17 +1,19 @@
 """An arm and fingers that follow their commands, with servos that take a target now and then."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 
+from locomanip import sensors
 from locomanip.commands.gripper import PREVIEW, WIDTH, goal_errors
 from locomanip.core import Array, State
 from locomanip.kinematics import Chain, bounded_step
 from locomanip.maths import length
-from locomanip.sensors.joints import actuator_index, joint_index, joint_ranges, qpos_index
+from locomanip.sensors.joints import actuator_index, free_qpos, joint_index, qpos_index
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FollowGripper:
     """Aim a chain's servos so that its tip keeps up with the gripper command.
 
@@ -29,6 +31,9 @@ class FollowGripper:
     lever: float = 0.1
     """In m per rad: how orientation weighs against position where the arm cannot have both."""
     damping: float = 0.015
+    """With no error. It grows with the error, which steadies an arm at the end of its reach."""
+    floors: Mapping[str, float] = field(default_factory=dict)
+    """Lower limits for some joints, in place of their own."""
     max_sag: float = 0.02
     """In m. Sag is made up slowly, by aiming up to this far past the command."""
     unfolded: tuple[float, ...] | None = None
@@ -52,24 +57,27 @@ class FollowGripper:
         state.put(sag, due, (sag + creep).clip(-self.max_sag, self.max_sag))
         wanted = velocity * self.period + self.gain * error * (0.1 / distance).clip(None, 1.0) + sag
 
-        columns = joint_index(state, joints)
-        angles, (low, high) = state.joint_pos[:, columns], joint_ranges(state)[:, columns]
-        bounds = (end - angles for end in (low, high))
-        down, up = (bound.clip(-speeds * self.period, speeds * self.period) for bound in bounds)
+        angles = state.joint_pos[:, joint_index(state, joints)]
+        low, high, progress = state.constant(self, lambda: self._look_up(state))
         jacobian = self.chain.jacobian(state) * weights[:, None]
-        solve = partial(bounded_step, xp, damping=self.damping)
-        step = state.where(due, solve, jacobian, wanted, down, up)
+        damping = self.damping + 0.5 * length(wanted)[:, None, None]
+        solve = partial(bounded_step, xp)
+        step = state.where(due, solve, jacobian, wanted, low - angles, high - angles, damping)
         if self.unfolded is not None:
             early = state.steps < round(self.unfolding / state.dt)
-            state.put(step, early, (state.array(self.unfolded) - angles).clip(down, up))
-        targets = angles + step / state.constant(self, lambda: self._share_per_period(state))
-        state.put(state.data("ctrl"), due, targets.clip(low, high), actuator_index(state, joints))
+            state.put(step, early, state.array(self.unfolded) - angles)
+        step = step / xp.amax(abs(step) / (speeds * self.period), -1).clip(1.0, None)[:, None]
+        targets = (angles + step / progress).clip(low, high)
+        state.put(state.data("ctrl"), due, targets, actuator_index(state, joints))
 
-    def _share_per_period(self, state: State) -> Array:
-        """How much of the way to a new target each servo gets before the next one comes."""
-        servos = (state.model.actuator(joint) for joint in self.chain.joints)
-        rates = (servo.gainprm[0] / -servo.biasprm[2] for servo in servos)
-        return state.array(tuple(1 - math.exp(-rate * self.period) for rate in rates))
+    def _look_up(self, state: State) -> Array:
+        """Each joint's limits, and how much of the way to a target it gets in a period."""
+        rows = []
+        for joint in self.chain.joints:
+            (low, high), servo = state.model.joint(joint).range, state.model.actuator(joint)
+            progress = 1 - math.exp(self.period * servo.gainprm[0] / servo.biasprm[2])
+            rows.append((self.floors.get(joint, low), high, progress))
+        return state.physics.asarray(rows).T
 
 
 @dataclass(frozen=True)
@@ -89,3 +97,21 @@ class FollowWidth:
         most = self.speed * self.period
         targets = old + (state.commands[WIDTH] / 2 - old).clip(-most, most)
         state.put(ctrl, state.on_beat(self.period), targets, servos)
+
+
+@dataclass(frozen=True)
+class StartInGrip:
+    """Start a free body at the frame `gripper`, with the fingers closed on its `width`, in m."""
+
+    body: str
+    gripper: str
+    fingers: tuple[str, ...]
+    width: float
+    when = "posed"
+
+    def __call__(self, state: State, mask: Array) -> None:
+        pose = sensors.position(state, self.gripper), sensors.orientation(state, self.gripper)
+        state.put(free_qpos(state, self.body), mask, state.xp.hstack(pose))
+        state.put(state.qpos, mask, self.width / 2, qpos_index(state, self.fingers))
+        first, velocity = state.model.body(self.body).dofadr[0], sensors.linear_velocity
+        state.put(state.qvel, mask, velocity(state, self.gripper), slice(first, first + 3))

@@ -19,6 +19,7 @@ from locomanip.observations.robot import (
     joint_vel,
     last_action,
 )
+from locomanip.observations.touch import Taxels, Touch
 from locomanip.observations.whole_body import (
     GaitClock,
     GripperError,
@@ -46,6 +47,8 @@ __all__ = [
     "Pressed",
     "RelativePose",
     "RelativeVelocity",
+    "Taxels",
+    "Touch",
     "gripper_goal",
     "joint_pos",
     "joint_vel",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip.commands import VELOCITY
-from locomanip.commands.gripper import goals_in_world
+from locomanip.commands.gripper import goal_point
 from locomanip.core import Array, State
 from locomanip.maths import squared
 from locomanip.sensors import local_angular_velocity, local_linear_velocity, position
@@ -53,5 +53,5 @@ class GripperTracking:
     width: float = 0.5
 
     def __call__(self, state: State) -> Array:
-        error = goals_in_world(state)[0][:, 0] - position(state, self.gripper)
+        error = goal_point(state) - position(state, self.gripper)
         return state.xp.exp(abs(error).sum(-1) / -self.width)

@@ -41,8 +41,10 @@ FINGER_SPEED, OPENING = 0.02, 0.063
 SHOULDER = (-0.02, 0.0, 0.1886)
 """Where the axes of the arm's first two joints meet, in the trunk's frame."""
 _UPPER_ARM, _FOREARM, _HAND = 0.27, math.hypot(0.2047, 0.0413), 0.1987
-_FOREARM_RISE = math.atan2(0.0413, 0.2047)
-"""From the forearm's axis up to the line between elbow and wrist."""
+_STRAIGHT = math.atan2(0.0413, 0.2047) - math.pi / 2
+"""The elbow's angle with the wrist furthest from the shoulder."""
+LEAST_ELBOW = {ARM[2]: -1.25}
+"""Inverse kinematics stops here, 1 mm short of that, since it would not find its way back."""
 
 
 def reach_margin(xp: Any, point: Array, pointing: Array) -> Array:
@@ -54,13 +56,15 @@ def reach_margin(xp: Any, point: Array, pointing: Array) -> Array:
     x, y, z = (point[..., i] - _HAND * pointing[..., i] - SHOULDER[i] for i in range(3))
     out, swing = xp.hypot(x, y), xp.arctan2(y, x)
     span = xp.hypot(out, z).clip(1e-6, None)
-    # By the law of cosines. Past a straight arm, the second term goes on below zero.
-    bend = (span**2 - _UPPER_ARM**2 - _FOREARM**2) / (2 * _UPPER_ARM * _FOREARM)
-    elbow = xp.arccos(bend.clip(-1.0, 1.0)) - (bend - 1).clip(0.0, None) + _FOREARM_RISE - xp.pi / 2
+    # By the law of cosines. Beyond a straight arm's reach, the bend goes on below zero.
+    cosine = (span**2 - _UPPER_ARM**2 - _FOREARM**2) / (2 * _UPPER_ARM * _FOREARM)
+    bend = xp.arccos(cosine.clip(-1.0, 1.0)) - 5 * (cosine - 1).clip(0.0, None)
+    elbow = bend.clip(0.0, None) + _STRAIGHT
     lift = (span**2 + _UPPER_ARM**2 - _FOREARM**2) / (2 * _UPPER_ARM * span)
     shoulder = xp.arctan2(out, z) - xp.arccos(lift.clip(-1.0, 1.0))
     outward = pointing[..., 0] * xp.cos(swing) + pointing[..., 1] * xp.sin(swing)
     along = outward * xp.cos(shoulder + elbow) - pointing[..., 2] * xp.sin(shoulder + elbow)
     wrist = xp.arccos(along.clip(-1.0, 1.0))
-    bent = xp.maximum(xp.maximum(abs(shoulder), abs(elbow)), wrist)
-    return xp.minimum(1.57 - bent, 2.36 - abs(swing))
+    bent = xp.maximum(xp.maximum(abs(shoulder), elbow), wrist)
+    straightness = bend + _STRAIGHT - LEAST_ELBOW[ARM[2]]
+    return xp.minimum(xp.minimum(1.57 - bent, 2.36 - abs(swing)), straightness)

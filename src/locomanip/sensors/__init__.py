@@ -11,9 +11,11 @@ from locomanip.sensors.frames import (
     position,
     up,
 )
+from locomanip.sensors.touch import TactilePad
 
 __all__ = [
     "Contacts",
+    "TactilePad",
     "angular_velocity",
     "axis",
     "linear_velocity",

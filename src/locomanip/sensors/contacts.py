@@ -5,7 +5,7 @@ from functools import cached_property
 
 from locomanip.core import Array, Sensor, State
 
-FOUND, FORCE = 0b01, 0b10
+FOUND, FORCE, TORQUE, POSITION = 0b1, 0b10, 0b100, 0b10000
 """Fields of MuJoCo's contact sensor."""
 STRONGEST, NET = 2, 3
 """Its ways to reduce many contacts to one."""

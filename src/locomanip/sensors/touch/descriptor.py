@@ -1,0 +1,29 @@
+"""A map of forces as four numbers: area, angle and centre."""
+
+from typing import Any
+
+from locomanip.physics import Array
+from locomanip.sensors.touch.foundation import moments
+
+ROUND = 1.5
+"""A patch whose variances differ by less than this ratio has no angle."""
+
+
+def describe(
+    xp: Any, forces: Array, basis: Array, threshold: float, half_size: tuple[float, float]
+) -> Array:
+    """(worlds, 4) from (worlds, taxels), as `TactilePad.descriptor` defines it."""
+    active = xp.asarray(forces > threshold, dtype=forces.dtype)
+    count = xp.einsum("wp->w", active)
+    _, u, v, uu, uv, vv = moments(forces * active, basis)
+    longer = xp.hypot(uu - vv, 2 * uv)  # The difference of the two principal variances.
+    oblong = longer > (uu + vv) * (ROUND - 1) / (ROUND + 1)
+    angle = (xp.arctan2(2 * uv, uu - vv) / (2 * xp.pi) + 1.0) % 1.0 * oblong
+    area = count / (forces.shape[1] / 4)
+    return xp.stack((area, angle, u / half_size[0], v / half_size[1]), -1) * (count > 1)[:, None]
+
+
+def difference(xp: Any, first: Array, second: Array) -> Array:
+    """`first - second`, the short way round for the angle: 0.99 and 0.01 are 0.02 apart."""
+    gap = first - second
+    return xp.concatenate((gap[..., :1], (gap[..., 1:2] + 0.5) % 1.0 - 0.5, gap[..., 2:]), -1)

@@ -1,0 +1,206 @@
+"""The tactile pad: from MuJoCo's contacts to what a real sensor would report."""
+
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from typing import NamedTuple
+
+import mujoco
+import numpy as np
+
+from locomanip.core import Array, Sensor, State
+from locomanip.sensors.contacts import FORCE, NET, POSITION, TORQUE
+from locomanip.sensors.touch import mounting
+from locomanip.sensors.touch.descriptor import describe
+from locomanip.sensors.touch.foundation import spread
+from locomanip.sensors.touch.shapes import Shape
+
+LEAST_FORCE = 0.001
+"""In N. Below it, a pad reads zero."""
+PATTERNS = 1024
+"""Noise and gains are rows of tables this long, which is far cheaper than drawing them."""
+MAX_TAXELS, MAX_DELAY = 16_384, 1.0
+
+
+class _Layout(NamedTuple):
+    objects: tuple[str, ...]
+    ids: list[int]
+    shapes: list[Shape]
+    half_size: tuple[float, float]
+    outward: float
+    """1 if the face looks along its site's z axis, or else -1."""
+    basis: Array
+    noise: Array
+    gains: Array
+
+
+@dataclass(frozen=True)
+class TactilePad:
+    """A grid of taxels on one face of a box. Reading it in a term is what adds it to the scene.
+
+    u runs along the face's longer side and v along its shorter, each the way the box's own axis
+    does. A pad reads the last physics substep, and zero at an episode's start. The env's `noise=`
+    scales `noise`, `gain_spread` and `delay`.
+    """
+
+    geom: str
+    face: str
+    """The box's axis that points out of the sensing face, such as `"+z"`."""
+    _: KW_ONLY
+    objects: str | None = None
+    """A pattern for the names of the geoms to feel. By default, all that can touch the pad."""
+    shape: tuple[int, int] = (12, 32)
+    """Taxels along v and along u."""
+    stiffness: float = 300.0
+    """Of one taxel, in N/m."""
+    threshold: float = 0.02
+    """A taxel is active above this, in N."""
+    noise: float = 0.004
+    """The standard deviation on each taxel, in N."""
+    gain_spread: float = 0.15
+    """Each taxel's gain is within this of 1, drawn per episode."""
+    delay: tuple[float, float] = (0.0, 0.04)
+    """In s, drawn per episode and rounded to control steps."""
+
+    def __post_init__(self) -> None:
+        rules = {
+            "face": (self.face in mounting.FACES, f"one of {', '.join(mounting.FACES)}"),
+            "shape": (
+                min(self.shape) > 0 and np.prod(self.shape) <= MAX_TAXELS,
+                f"two counts, with at most {MAX_TAXELS} taxels in all",
+            ),
+            "stiffness": (self.stiffness > 0, "above zero"),
+            "threshold": (self.threshold >= 0, "zero or more"),
+            "noise": (self.noise >= 0, "zero or more"),
+            "gain_spread": (0 <= self.gain_spread <= 1, "from 0 to 1"),
+            "delay": (
+                np.shape(self.delay) == (2,) and 0 <= self.delay[0] <= self.delay[1] <= MAX_DELAY,
+                f"a range of seconds within (0, {MAX_DELAY:g})",
+            ),
+        }
+        for name, (holds, wanted) in rules.items():
+            if not holds:
+                raise ValueError(f"A pad's {name} must be {wanted}, not {getattr(self, name)!r}.")
+        for name in ("shape", "delay"):  # A pad is a key, so it may hold no list.
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+    def add_to(self, spec: mujoco.MjSpec) -> None:
+        """Prepare the box. A scene may call this itself, to be the same with or without touch."""
+        mounting.mount(spec, self.geom, self.face)
+
+    def taxels(self, state: State) -> Array:
+        """(worlds, v, u): the normal force on each taxel, in N."""
+        return state.memory(self, *self.shape, update=self._sense, dtype=state.xp.float32)
+
+    def descriptor(self, state: State) -> Array:
+        """(worlds, 4): the area, angle and centre of the active taxels; zero if under two are.
+
+        An area of 1 is a quarter of the pad. The angle is the long axis's, from u towards v, over
+        π, in [0, 1), or 0 for a round patch. The centre is (u, v), with the pad's edges at ±1.
+        """
+        return state.memory((self, "descriptor"), 4, update=self._describe)
+
+    def _describe(self, state: State, blank: Array) -> Array:
+        forces = self.taxels(state).reshape(state.num_worlds, -1)
+        if (layout := self._layout(state)) is None:
+            return blank
+        return describe(state.xp, forces, layout.basis, self.threshold, layout.half_size)
+
+    def _sense(self, state: State, blank: Array) -> Array:
+        if (layout := self._layout(state)) is None:
+            return blank
+        xp, sizes = state.xp, state.field("geom_size")
+        state.enter(f"pad {self.geom}")
+        drawn = state.memory((self, "draws"), 2)
+        state.put(drawn, state.steps == 1, state.uniform(0.0, 1.0, 2))
+        rows = xp.stack((drawn[:, 0], state.uniform(0.0, 1.0)[:, 0])) * PATTERNS
+        gains, noise = xp.asarray(rows, dtype=xp.int64)
+
+        contacts = self._delayed(state, self._contacts(state, layout), drawn[:, 1])
+        touching = contacts[..., 0] > LEAST_FORCE
+        if not state.any(touched := touching.any(-1)):
+            return xp.zeros_like(blank)
+        maps = [
+            state.where(
+                touching[:, i], partial(self._press, state, shape), contacts[:, i], sizes[:, geom]
+            )
+            for i, (geom, shape) in enumerate(zip(layout.ids, layout.shapes, strict=True))
+            if state.any(touching[:, i])
+        ]
+        forces = sum(maps[1:], maps[0]) * layout.gains[gains]
+        forces += layout.noise[noise]
+        state.put(forces, ~touched, 0.0)
+        return forces.reshape(blank.shape)
+
+    def _contacts(self, state: State, layout: _Layout) -> Array:
+        """(worlds, objects, 12): the normal force, its centre (u, v), and the object's pose.
+
+        The pose is a matrix from (1, u, v) to a point in the object's frame.
+        """
+        xp, site, geoms = state.xp, mounting.face_site(self.geom), ("geom",)
+
+        def last(*sensor: object) -> Array:  # Poses as they were when the forces acted.
+            return state.read(Sensor(*sensor), substeps=True)[:, -1]  # type: ignore[arg-type]
+
+        fields = FORCE | TORQUE | POSITION, NET, 1
+        wrench = last("contact", layout.objects, self.geom, geoms, geoms, 9, fields)
+        to_pad = xp.stack([last(f"frame{axis}axis", site) for axis in "xyz"], -1)[:, None]
+        force, torque = (wrench[..., None, i : i + 3] @ to_pad for i in (0, 3))
+        point = (wrench[..., 6:] - last("framepos", site)[:, None])[..., None, :] @ to_pad
+        normal = (-layout.outward * force[..., 2]).clip(0.0, None)
+        lever = -layout.outward / normal.clip(LEAST_FORCE, None)
+        u, v = point[..., 0] - torque[..., 1] * lever, point[..., 1] + torque[..., 0] * lever
+
+        axes = xp.stack([last(f"frame{a}axis", layout.objects, site, geoms) for a in "xyz"], -2)
+        origin = -(axes @ last("framepos", layout.objects, site, geoms)[..., None])
+        pose = xp.concatenate((origin, axes[..., :2]), -1).reshape(state.num_worlds, -1, 9)
+        along, across = layout.half_size
+        centre = u.clip(-along, along), v.clip(-across, across)
+        return xp.concatenate((normal, *centre, pose), -1)
+
+    def _delayed(self, state: State, contacts: Array, draw: Array) -> Array:
+        xp = state.xp
+        least, most = (round(end * state.task.noise / state.dt) for end in self.delay)
+        if not most:
+            return contacts
+        past = state.memory((self, "past"), most + 1, *contacts.shape[1:])
+        past[:] = xp.concatenate((contacts[:, None], past[:, :-1]), 1)
+        steps = xp.asarray(least + draw * (most + 1 - least), dtype=xp.int64).clip(None, most)
+        return past[xp.arange(state.num_worlds, device=steps.device), steps]
+
+    def _press(self, state: State, shape: Shape, contact: Array, size: Array) -> Array:
+        xp, basis = state.xp, state.constant(self, lambda: self._look_up(state)).basis
+        contact, size = (xp.asarray(rows, dtype=xp.float32) for rows in (contact, size))
+        distances = shape(xp, contact[:, 3:].reshape(-1, 3, 3) @ basis[:3], size[..., None])
+        return spread(xp, distances, contact[:, 0], contact[:, 1:3], self.stiffness, basis)
+
+    def _layout(self, state: State) -> _Layout | None:
+        return state.constant(self, lambda: self._look_up(state))
+
+    def _look_up(self, state: State) -> _Layout | None:
+        """None if there is nothing to feel, or if the scene has yet to be prepared."""
+        model, physics = state.model, state.physics
+        if not mounting.is_mounted(model, self.geom):
+            state.edit_scene(self.add_to)
+            state.edit_scene(mounting.name_geoms)
+            return None
+        ids = mounting.touchable(model, self.geom, self.objects)
+        objects = tuple(model.geom(geom).name for geom in ids)
+        if not all(objects):
+            state.edit_scene(mounting.name_geoms)
+        if not (objects and all(objects)):
+            return None
+        site, single = model.site(mounting.face_site(self.geom)), state.xp.float32
+        v, u = (np.indices(self.shape).T * 2 + 1 - self.shape).T.reshape(2, -1)
+        u, v = u * site.size[0] / self.shape[1], v * site.size[1] / self.shape[0]
+        random, scale = np.random.default_rng(0), state.task.noise
+        noise = random.normal(0.0, self.noise * scale, (PATTERNS, u.size))
+        gains = 1 + random.uniform(-1.0, 1.0, noise.shape) * min(self.gain_spread * scale, 1.0)
+        tables = [np.ones_like(u), u, v, u * u, u * v, v * v], noise, gains
+        return _Layout(
+            objects,
+            ids,
+            [mounting.shape_of(physics, geom) for geom in ids],
+            (float(site.size[0]), float(site.size[1])),
+            float(site.user[0]),
+            *(physics.asarray(np.array(table), single) for table in tables),
+        )
