@@ -12,6 +12,7 @@ from locomanip.events import Randomize
 IDS = locomanip.env_ids()
 SEATED, WALK = "G1Seated-v0", "G1Walk-v0"
 STAND, PICK, DOOR = "H12ForceStand-v0", "H12Pick-v0", "H12Door-v0"
+GO2 = "Go2ArmTrack-v0"
 
 
 def actions(env, steps, seed=0, size=0.2):

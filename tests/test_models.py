@@ -9,21 +9,26 @@ import pytest
 from helpers import SEATED, WALK, actions, play, started
 
 from locomanip.envs import g1_seated, g1_velocity
-from locomanip.robots import compose, g1, h1_2
+from locomanip.robots import compose, g1, go2_d1, h1_2
 
 
-@pytest.mark.parametrize(("robot", "mass"), [(g1, 33.341), (h1_2, 66.984)], ids=["g1", "h1_2"])
+@pytest.mark.parametrize(
+    ("robot", "mass"), [(g1, 33.341), (h1_2, 66.984), (go2_d1, 15.206)], ids=["g1", "h1_2", "go2"]
+)
 def test_a_robot_has_unitrees_frames_limits_and_mass_matrix(robot, mass):
     """Measured on Unitree's description, with joint i at 0.25 sin(i) and dof i at speed cos(i)."""
     part = robot.__name__.rpartition(".")[2]
     unitree = json.loads((Path(__file__).parent / f"data/{part}_figures.json").read_text())
-    model = compose(part, lit=robot.PELVIS).compile()
+    spec = compose(part, lit="world")
+    if robot is go2_d1:
+        spec.delete(spec.body("arm_base"))
+    model = spec.compile()
     model.dof_armature[:] = 0
     data, momentum = mujoco.MjData(model), np.zeros(model.nv)
     data.qpos[:3], data.qpos[7:] = 0, 0.25 * np.sin(np.arange(len(unitree)))
     mujoco.mj_forward(model, data)
     mujoco.mj_mulM(model, data, momentum, np.cos(np.arange(model.nv)))
-    assert tuple(unitree) == robot.JOINTS
+    assert tuple(unitree) == robot.JOINTS[: model.nu]
     assert model.body_mass.sum() == pytest.approx(mass, abs=1e-3)
     for name, figures in unitree.items():
         joint, body = model.joint(name), model.body(figures["body"])

@@ -8,11 +8,16 @@ from locomanip.envs import env_ids, register, task_of
 if TYPE_CHECKING:
     from locomanip.evaluation import evaluate
     from locomanip.policies import load_policy
+    from locomanip.robots.meshes import Mesh
 
-__all__ = ["env_ids", "evaluate", "load_policy", "register", "task_of"]
+__all__ = ["Mesh", "env_ids", "evaluate", "load_policy", "register", "task_of"]
 
 # These load on first use, so that making an env does not wait for onnxruntime.
-_LAZY = {"evaluate": "locomanip.evaluation", "load_policy": "locomanip.policies"}
+_LAZY = {
+    "evaluate": "locomanip.evaluation",
+    "load_policy": "locomanip.policies",
+    "Mesh": "locomanip.robots.meshes",
+}
 
 
 def __getattr__(name: str) -> Any:

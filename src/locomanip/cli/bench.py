@@ -13,6 +13,7 @@ import mujoco
 import numpy as np
 
 from locomanip.cli.score import named_policy
+from locomanip.cli.tasks import own_options
 from locomanip.core.loop import Loop
 from locomanip.envs import spec_of
 from locomanip.evaluation.agents import Agent
@@ -33,6 +34,7 @@ def bench(
     num_threads: int | None = None,
     privileged: bool = False,
     policy: str | None = None,
+    options: tuple[str, ...] = (),
     seconds: float = 10.0,
     json: bool = False,
 ) -> None:
@@ -45,17 +47,17 @@ def bench(
         num_threads: CPU threads; all cores by default.
         privileged: Also compute the critic's observation.
         policy: An id, an ONNX file or module:name, which is not timed. By default random actions.
+        options: The task's own, as in `--options holding=marker`.
         seconds: Roughly how long to time each interface.
         json: Print JSON instead of a table.
     """
     spec, agent = spec_of(env_id), Agent(named_policy(policy)) if policy else None
-    batch = gym.make_vec(
-        spec, num_envs, device=device, num_threads=num_threads, privileged=privileged
-    )
+    kwargs = {"privileged": privileged, **own_options(env_id, options)}
+    batch = gym.make_vec(spec, num_envs, device=device, num_threads=num_threads, **kwargs)
     rows = [
         {"interface": "gym.make_vec", "device": device} | compare(batch, agent, seconds),
         {"interface": "gym.make", "device": "cpu"}
-        | compare(gym.make(spec, privileged=privileged), agent, seconds),
+        | compare(gym.make(spec, **kwargs), agent, seconds),
     ]
     startup = startup_seconds(env_id)
     if json:

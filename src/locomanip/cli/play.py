@@ -10,7 +10,7 @@ import numpy as np
 from rich.progress import track
 
 from locomanip.cli.score import named_policy
-from locomanip.cli.tasks import refuse_to_replace
+from locomanip.cli.tasks import own_options, refuse_to_replace
 from locomanip.envs import spec_of
 from locomanip.evaluation.agents import Agent
 from locomanip.extras import require
@@ -28,6 +28,7 @@ def play(
     preset: str | None = None,
     video: Path | None = None,
     force: bool = False,
+    options: tuple[str, ...] = (),
     seconds: float | None = None,
     seed: int = 0,
 ) -> None:
@@ -36,10 +37,11 @@ def play(
     Args:
         env_id: The task.
         policy: An ONNX file, or a Python callable as module:name. By default the reference.
-        command: Hold the command, as in `--command 0.5 0 0`. By default it is random.
+        command: Hold the task's first command, as in `--command 0.5 0 0`.
         preset: Hold a command that the task knows by name, such as RE1 in H12ForceStand-v0.
         video: Write this file, such as run.mp4, instead of opening a window.
         force: Replace that file if it exists.
+        options: The task's own, as in `--options holding=marker`.
         seconds: How long to play: by default 10 for a video, or until the window is closed.
         seed: Chooses the episodes.
     """
@@ -52,7 +54,9 @@ def play(
     refuse_to_replace(video, force=force)
     spec, agent = spec_of(env_id), Agent(named_policy(policy or env_id))
     mode = "rgb_array" if video else "human"
-    with gym.make(spec, command=preset or command, render_mode=mode) as env:
+    with gym.make(
+        spec, command=preset or command, render_mode=mode, **own_options(env_id, options)
+    ) as env:
         fps, steps = env.metadata["render_fps"], _steps(env, agent, seed)
         if video is None:
             for _ in islice(steps, round(seconds * fps) if seconds else None):

@@ -30,7 +30,8 @@ def score(
     Args:
         env_id: The task.
         policy: An ONNX file, or a Python callable as module:name. By default the reference.
-        protocol: For the G1 random, grid or gait; for H12ForceStand-v0 paired or hardware.
+        protocol: For the G1 random, grid or gait; for H12ForceStand-v0 paired or hardware;
+            for the Go2 whole_body or workspace.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.

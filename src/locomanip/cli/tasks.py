@@ -7,7 +7,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from locomanip.envs import env_ids, spec_of
+from locomanip.envs import env_ids, spec_of, task_of
 from locomanip.files import replacing
 from locomanip.policies import reference_path
 from locomanip.tables import markdown_table
@@ -59,6 +59,18 @@ def refuse_to_replace(path: Path | None, *, force: bool) -> None:
     """Stop before any work is done if an output would overwrite a file."""
     if path is not None and path.exists() and not force:
         raise FileExistsError(f"{path} exists. Pass --force to replace it.")
+
+
+def own_options(env_id: str, options: tuple[str, ...]) -> dict[str, Any]:
+    """`NAME=VALUE` pairs as arguments of `gym.make`. Digits become a whole number."""
+    valid, pairs = task_of(env_id).options, [option.partition("=") for option in options]
+    for name, equals, _ in pairs:
+        if not equals or name not in valid:
+            raise ValueError(
+                f"--options takes NAME=VALUE, not {name!r}. "
+                f"The names of {env_id}: {', '.join(valid) or 'none'}."
+            )
+    return {name: int(value) if value.isdecimal() else value for name, _, value in pairs}
 
 
 def term_tables(env_id: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ from locomanip.commands.gait import Gait, walking
 from locomanip.commands.gripper import GRIPPER, WIDTH, GripperWaypoints, GripperWidth
 from locomanip.commands.hand import HAND, HandPath
 from locomanip.commands.pose import POSE, PoseCommand
+from locomanip.commands.reach import WalkIntoReach, base_velocity
 from locomanip.commands.velocity import VELOCITY, VelocityCommand, command_size
 
 __all__ = [
@@ -21,6 +22,8 @@ __all__ = [
     "HandPath",
     "PoseCommand",
     "VelocityCommand",
+    "WalkIntoReach",
+    "base_velocity",
     "command_size",
     "walking",
 ]

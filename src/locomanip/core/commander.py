@@ -22,7 +22,7 @@ class Commander:
         ]
 
     def hold(self, command: Any) -> None:
-        """Fix commands: one row for all worlds or one each, by name if the task has several."""
+        """Fix commands: one row for all worlds or one each. With no name, it is the first."""
         held, presets = self._state.held, self._state.task.presets
         names = list(held)
         if isinstance(command, str):
@@ -30,8 +30,10 @@ class Commander:
                 valid = ", ".join(presets) or "none"
                 raise ValueError(f"There is no command named {command!r}. This task has: {valid}.")
             command = presets[command]
-        if command is None or (len(names) == 1 and not isinstance(command, Mapping)):
-            command = dict.fromkeys(names, command)
+        if command is None:
+            command = dict.fromkeys(names)
+        elif names and not isinstance(command, Mapping):
+            command = {names[0]: command}
         if not isinstance(command, Mapping) or set(command) - set(names):
             raise ValueError(f"command must be a dict with keys among {names}, not {command!r}.")
         values = {name: self._checked(name, value) for name, value in command.items()}

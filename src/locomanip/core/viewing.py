@@ -14,6 +14,7 @@ from locomanip.core.displays import TITLE_HEIGHT, add_markers, pictures
 from locomanip.core.state import State
 
 MAX_FRAME_SIDE = 4096
+WHITE_ON_GREY = (0.1, 0.1, 0.1, 0.8, 1.0, 1.0, 1.0)
 
 
 class View:
@@ -83,14 +84,14 @@ class Camera(View):
         self._gl.make_current()
         frame = np.empty((self._viewport.height, self._viewport.width, 3), np.uint8)
         mujoco.mjr_render(self._viewport, self._scene, self._context)
-        for title, place, pixels in pictures(self._state, world, *frame.shape[1::-1]):
-            mujoco.mjr_drawPixels(pixels[::-1].ravel(), None, place, self._context)
-            strip = mujoco.MjrRect(
-                place.left, place.bottom + place.height, place.width, TITLE_HEIGHT
-            )
-            font, white_on_grey = mujoco.mjtFont.mjFONT_NORMAL, (0.1, 0.1, 0.1, 0.8, 1.0, 1.0, 1.0)
-            mujoco.mjr_label(strip, font, title, *white_on_grey, self._context)
+        panels = list(pictures(self._state, world, *frame.shape[1::-1]))
+        for title, place, _ in panels:
+            top, font = place.bottom + place.height, mujoco.mjtFont.mjFONT_NORMAL
+            strip = mujoco.MjrRect(place.left, top, place.width, TITLE_HEIGHT)
+            mujoco.mjr_label(strip, font, title, *WHITE_ON_GREY, self._context)
         mujoco.mjr_readPixels(frame, None, self._viewport, self._context)
+        for _, place, pixels in panels:  # OpenGL's rows run upwards.
+            frame[place.bottom :, place.left :][: place.height, : place.width] = pixels[::-1]
         return frame[::-1].copy()
 
     def close(self) -> None:

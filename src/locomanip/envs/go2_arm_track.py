@@ -20,8 +20,9 @@ from locomanip.commands import (
     VelocityCommand,
 )
 from locomanip.commands.gripper import goal_point
-from locomanip.core import Event, History, Marker, Observation, Panel, Reward, Task
+from locomanip.core import Event, History, Marker, Observation, Panel, Reward, Task, Term
 from locomanip.core.names import by_pattern
+from locomanip.core.task import Command
 from locomanip.envs import go2_workspace as workspace
 from locomanip.envs.go2_holding import holding
 from locomanip.events.terrain import add_bumps
@@ -46,7 +47,7 @@ BODY = Contacts((go2_d1.TRUNK, *go2_d1.each("thigh"), *go2_d1.each("calf")))
 LEFT_PAD, RIGHT_PAD = PADS = tuple(TactilePad(*pad) for pad in go2_d1.PAD_FACES.items())
 TROT = Gait(go2_d1.FEET, offsets=(0.0, 0.5, 0.5, 0.0))
 
-COMMANDS = {
+COMMANDS: dict[str, Command] = {
     VELOCITY: VelocityCommand(
         speed=0.8,
         easiest_speed=0.8,
@@ -58,6 +59,11 @@ COMMANDS = {
     ),
     GRIPPER: GripperWaypoints(workspace.allowed),
     WIDTH: GripperWidth(go2_d1.OPENING, limits=(-0.015, go2_d1.OPENING)),
+}
+
+PRESETS = {
+    "stand": {VELOCITY: (0.0, 0.0, 0.0)},
+    "lean": {VELOCITY: (0.0, 0.0, 0.0), GRIPPER: (0.58, 0.0, 0.17)},
 }
 
 FRAME = {
@@ -72,7 +78,7 @@ FRAME = {
     "clock": Observation(observations.GaitClock(TROT)),
 }
 
-PRIVILEGED = {
+PRIVILEGED: dict[str, Term] = {
     "masses": observations.ModelValues("body_mass", (go2_d1.TRUNK, go2_d1.HAND)),
     "trunk_com": observations.ModelValues("body_ipos", (go2_d1.TRUNK,), vector=True),
     "friction": observations.ModelValues("geom_friction", go2_d1.FEET),
@@ -148,13 +154,14 @@ def scene(*props: str) -> mujoco.MjSpec:
         spec.actuator(joint).nsample = SUBSTEPS
     for joint in go2_d1.each("calf_joint"):
         spec.actuator(joint).forcerange = -CALF_TORQUE, CALF_TORQUE
-    option = spec.option
+    option, disable = spec.option, mujoco.mjtDisableBit
     option.timestep = TIMESTEP
-    option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    # An implicit step damps the arm after contacts are solved, which works a held object loose.
+    option.integrator = mujoco.mjtIntegrator.mjINT_EULER
     option.cone, option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 10
     option.iterations, option.ls_iterations, option.tolerance = 15, 20, 1e-5
     option.jacobian = mujoco.mjtJacobian.mjJAC_DENSE
-    option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_ISLAND)
+    option.disableflags |= int(disable.mjDSBL_ISLAND) | int(disable.mjDSBL_EULERDAMP)
     return spec
 
 
@@ -197,6 +204,7 @@ TASK = Task(
         "endless_ground": events.FollowBase(),
     },
     randomization=RANDOMIZATION,
+    presets=PRESETS,
     displays={"goal": Marker(goal_point), **{p.geom: Panel(p.taxels, 0.25, "N") for p in PADS}},
     options={"policy_rate": at_rate, "holding": holding},
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any
 
-from locomanip.commands import FORCE, HAND, POSE, VELOCITY
+from locomanip.commands import FORCE, GRIPPER, HAND, POSE, VELOCITY
 from locomanip.core import Task
 from locomanip.envs import spec_of, task_of
 from locomanip.envs.h1_2_chores import DONE
@@ -18,20 +18,27 @@ from locomanip.evaluation.paired import paired_trials
 from locomanip.evaluation.report import Report
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import random_commands
+from locomanip.evaluation.whole_body import whole_body
+from locomanip.evaluation.workspace import workspace
 from locomanip.policies import scores_path
-from locomanip.robots import g1, h1_2
+from locomanip.robots import g1, go2_d1, h1_2
 
 MAX_EPISODES = 1_000_000
-PLOTTED = ("grid", "paired", "hardware")
+PLOTTED = ("grid", "paired", "hardware", "workspace")
 """The protocols whose reports have a picture."""
-HARMLESS_KWARGS = ("observations", "critic_observations", "rewards", "device", "num_threads")
+HARMLESS_KWARGS = (
+    *("observations", "critic_observations", "rewards"),
+    *("policy_rate", "device", "num_threads"),
+)
 """What `env_kwargs` may hold. Anything else would change what a score means."""
 
 
 def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
     """The protocols that apply, with the default first. Each gives the fields of a `Report`."""
     protocols: dict[str, Callable[..., dict[str, Any]]] = {}
-    if VELOCITY in task.commands:
+    if {VELOCITY, GRIPPER} <= set(task.commands) and tuple(task.pose) == go2_d1.JOINTS:
+        protocols |= {"whole_body": whole_body, "workspace": workspace}
+    elif VELOCITY in task.commands:
         protocols |= {"random": random_commands, "grid": command_grid}
         if tuple(task.pose) == g1.JOINTS:
             protocols["gait"] = gait_by_direction
@@ -71,7 +78,8 @@ def evaluate(
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds. On the CPU, a score repeats exactly.
         protocol: One of the task's, by default its first. The G1 has `"random"`, `"grid"` and
-            `"gait"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`.
+            `"gait"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`; the Go2 has
+            `"whole_body"` and `"workspace"`.
         batched: False if the policy takes one observation at a time.
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
     """

@@ -30,7 +30,7 @@ class Trial:
         episodes: int,
         measures: Mapping[str, Term],
         *,
-        commands: np.ndarray | None = None,
+        commands: Any = None,
         settle: float = 0.0,
         **protocol: Any,
     ) -> dict[str, np.ndarray]:
@@ -39,7 +39,7 @@ class Trial:
         Args:
             episodes: How many to run. Episode i is the same world whatever this number is.
             measures: Terms, read after the physics of each step and before commands change.
-            commands: One fixed command per episode.
+            commands: One fixed command per episode, or a dict of such rows.
             settle: Seconds left out at the start, unless the episode ends within them.
             **protocol: For `gym.make_vec`.
         """

@@ -44,6 +44,12 @@ def squared_error(state: State) -> Array:
     return (velocity(state) - state.commands[VELOCITY]) ** 2
 
 
+def velocity_rmse(mean_squares: np.ndarray) -> dict[str, Estimate]:
+    """From each episode's mean `squared_error`. A root is taken per episode, then averaged."""
+    roots = zip(("rmse_vx", "rmse_vy", "rmse_yaw"), np.sqrt(mean_squares).T, strict=True)
+    return {name: Estimate.of_mean(values) for name, values in roots}
+
+
 def squared_seat_drift(state: State) -> Array:
     """How far the base has moved over the seat since the episode's first step, in m²."""
     start = state.memory("first place on the seat", 2, update=_keep_first_place)
@@ -59,14 +65,13 @@ def _keep_first_place(state: State, place: Array) -> Array:
 
 
 def random_commands(trial: Trial, episodes: int = 1000) -> dict[str, Any]:
-    """Whole episodes under the task's own commands. An RMSE is taken per episode, then averaged."""
+    """Whole episodes under the task's own commands."""
     seated = trial.env_id == SEATED
     measures: dict[str, Term] = {"error": squared_error}
     if seated:
         measures["drift"] = squared_seat_drift
     means = trial.run(episodes, measures, **conditions(trial.env_id))
-    rmse = zip(("rmse_vx", "rmse_vy", "rmse_yaw"), np.sqrt(means["error"]).T, strict=True)
-    estimates = {name: Estimate.of_mean(values) for name, values in rmse}
+    estimates = velocity_rmse(means["error"])
     estimates["survival"] = Estimate.of_share(means["survived"])
     if seated:
         estimates["seat_rms"] = Estimate.of_mean(np.sqrt(means["drift"][:, 0]))

@@ -77,6 +77,10 @@ class Policy:
             raise ValueError(
                 f"{self.path} is a policy for {own['env_id']}, not {wanted['env_id']}."
             )
+        if not np.isclose(own["dt"], wanted["dt"]):
+            raise ValueError(
+                f"{self.path} acts at {1 / own['dt']:g} Hz, but the env at {1 / wanted['dt']:g} Hz."
+            )
         if own["observation"] != wanted["observation"]:
             raise ValueError(
                 f"{self.path} observes {_layout(own)}, but the env gives {_layout(wanted)}. "

@@ -38,12 +38,12 @@
       </default>
 
       <default class="d1">
-        <!-- With less armature than kv times half a physics step, a saturated servo chatters. -->
-        <joint armature="0.1" damping="0" frictionloss="0"/>
+        <!-- With less armature than kv times half a physics step, these servos chatter. -->
+        <joint armature="0.2" damping="0" frictionloss="0"/>
         <position kp="400" kv="40" forcerange="-10 10"/>
         <default class="d1_wrist"><position forcerange="-5 5"/></default>
         <default class="d1_finger">
-          <joint type="slide" ref="0.0315" range="0 0.0315"/>
+          <joint type="slide" armature="0.1" ref="0.0315" range="0 0.0315"/>
           <position kp="2000" kv="20" forcerange="-15 15"/>
         </default>
       </default>

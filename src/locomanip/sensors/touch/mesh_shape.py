@@ -8,9 +8,9 @@ import numpy as np
 from locomanip.extras import require
 from locomanip.physics import Array, Physics
 
-CELLS, FINEST = 128, 0.0005
+CELLS, FINEST = 128, 0.001
 """Cells along the longest side, unless they would be smaller than this, in m."""
-BAND = 0.003
+BAND = 0.002
 """Distances matter up to this, in m. All cells further from the surface read alike."""
 NEIGHBOURS = 4
 
@@ -63,6 +63,6 @@ def _tangent_planes(vertices: bytes, faces: bytes) -> tuple[np.ndarray, float, n
     slopes = normals[best]
     np.divide(offsets[best], signed[:, None], out=slopes, where=abs(signed[:, None]) > 1e-7)
 
-    planes = np.tile(np.float32([0, 0, 0, band]), (len(centres), 1))
+    planes = np.tile(np.array([0, 0, 0, band], np.float32), (len(centres), 1))
     planes[near] = np.column_stack((slopes, signed - (slopes * centres[near]).sum(-1)))
     return corner, cell, planes.reshape(*counts, 4)

@@ -44,7 +44,7 @@ def mount(spec: mujoco.MjSpec, name: str, face: str) -> None:
         names = ", ".join(sorted({other.name for other in spec.geoms} - {""}))
         raise ValueError(f"The scene has no geom {name!r} to make a pad of. It has: {names}.")
     if geom.type != _GEOM.mjGEOM_BOX:
-        raise ValueError(f"A pad must be a box, but {name!r} is a {_kind(geom.type)}.")
+        raise ValueError(f"A pad must be a box, but {name!r} has the type {_kind(geom.type)}.")
     built = spec.copy().compile().geom(name)
     u, v, normal = axes = face_axes(built.size, face)
     size, turn, shift = abs(axes) @ built.size, np.zeros(4), np.zeros(3)
@@ -100,7 +100,7 @@ def shape_of(physics: Physics, geom: int) -> Shape:
         return PRIMITIVES[kind]
     if kind != int(_GEOM.mjGEOM_MESH):
         raise ValueError(
-            f"A pad cannot feel {name!r}, which is a {_kind(kind)}. "
+            f"A pad cannot feel {name!r}, which has the type {_kind(kind)}. "
             "Pass `objects=` to say what the pad should feel."
         )
     if is_mounted(model, name):  # Another pad. MuJoCo sizes a mesh by its bounding box.

@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import mujoco
 import numpy as np
@@ -92,15 +92,15 @@ class TactilePad:
         return state.memory(self, *self.shape, update=self._sense, dtype=state.xp.float32)
 
     def descriptor(self, state: State) -> Array:
-        """(worlds, 4): the area, angle and centre of the active taxels; zero if under two are.
+        """(worlds, 4): the patch's area, angle and centre; zero if under two taxels are active.
 
-        An area of 1 is a quarter of the pad. The angle is the long axis's, from u towards v, over
-        π, in [0, 1), or 0 for a round patch. The centre is (u, v), with the pad's edges at ±1.
+        An area of 1 is a quarter of the taxels. The angle is the long axis's, from u towards v,
+        over π, in [0, 1), or 0 for a round patch. The centre is (u, v), with the edges at ±1.
         """
         return state.memory((self, "descriptor"), 4, update=self._describe)
 
     def _describe(self, state: State, blank: Array) -> Array:
-        forces = self.taxels(state).reshape(state.num_worlds, -1)
+        forces = self.taxels(state)
         if (layout := self._layout(state)) is None:
             return blank
         return describe(state.xp, forces, layout.basis, self.threshold, layout.half_size)
@@ -119,10 +119,9 @@ class TactilePad:
         touching = contacts[..., 0] > LEAST_FORCE
         if not state.any(touched := touching.any(-1)):
             return xp.zeros_like(blank)
+        press = partial(self._press, xp, layout.basis)
         maps = [
-            state.where(
-                touching[:, i], partial(self._press, state, shape), contacts[:, i], sizes[:, geom]
-            )
+            state.where(touching[:, i], partial(press, shape), contacts[:, i], sizes[:, geom])
             for i, (geom, shape) in enumerate(zip(layout.ids, layout.shapes, strict=True))
             if state.any(touching[:, i])
         ]
@@ -138,8 +137,8 @@ class TactilePad:
         """
         xp, site, geoms = state.xp, mounting.face_site(self.geom), ("geom",)
 
-        def last(*sensor: object) -> Array:  # Poses as they were when the forces acted.
-            return state.read(Sensor(*sensor), substeps=True)[:, -1]  # type: ignore[arg-type]
+        def last(*sensor: Any) -> Array:  # Poses as they were when the forces acted.
+            return state.read(Sensor(*sensor), substeps=True)[:, -1]
 
         fields = FORCE | TORQUE | POSITION, NET, 1
         wrench = last("contact", layout.objects, self.geom, geoms, geoms, 9, fields)
@@ -167,8 +166,7 @@ class TactilePad:
         steps = xp.asarray(least + draw * (most + 1 - least), dtype=xp.int64).clip(None, most)
         return past[xp.arange(state.num_worlds, device=steps.device), steps]
 
-    def _press(self, state: State, shape: Shape, contact: Array, size: Array) -> Array:
-        xp, basis = state.xp, state.constant(self, lambda: self._look_up(state)).basis
+    def _press(self, xp: Any, basis: Array, shape: Shape, contact: Array, size: Array) -> Array:
         contact, size = (xp.asarray(rows, dtype=xp.float32) for rows in (contact, size))
         distances = shape(xp, contact[:, 3:].reshape(-1, 3, 3) @ basis[:3], size[..., None])
         return spread(xp, distances, contact[:, 0], contact[:, 1:3], self.stiffness, basis)

@@ -1,0 +1,127 @@
+"""Users' meshes: reading the files, and feeling the shapes."""
+
+import re
+import warnings
+from functools import partial
+
+import gymnasium as gym
+import mujoco
+import numpy as np
+import pytest
+import trimesh
+from gripper import HALF_SIZE, Grip
+from helpers import GO2, play, started
+
+from locomanip import Mesh
+from locomanip.envs.go2_arm_track import LEFT_PAD
+from locomanip.observations import Taxels
+
+BRICK = trimesh.creation.box((0.03, 0.02, 0.05))
+BOM = b"\xef\xbb\xbf"
+
+
+def use_mesh(path, spec):
+    Mesh(path).add_to(spec, "mine")
+    geom = spec.body("thing").geoms[0]
+    geom.type, geom.meshname = mujoco.mjtGeom.mjGEOM_MESH, "mine"
+
+
+def gripped(mesh, folder, width, **kwargs):
+    mesh.export(path := folder / "thing.stl")
+    return Grip(width=width, edit=partial(use_mesh, path), **kwargs)
+
+
+@pytest.mark.parametrize(
+    ("mesh", "geom", "width"),
+    [
+        (trimesh.creation.icosphere(5, 0.025), 'type="sphere" size="0.025"', 0.05),
+        (trimesh.creation.box((0.012, 0.016, 0.05)), 'type="box" size="0.006 0.008 0.025"', 0.016),
+    ],
+    ids=["sphere", "box"],
+)
+def test_a_mesh_feels_like_its_primitive(tmp_path, mesh, geom, width):
+    pose = {"angles": (60, 90), "centres": (0.005, 0.001)}
+    got, wanted = gripped(mesh, tmp_path, width, **pose), Grip(geom, width, **pose)
+    assert abs(got.squeeze(5).maps - wanted.squeeze(5).maps).sum((2, 3)).max() < 0.1 * 5
+    assert got.maps.sum((2, 3)) == pytest.approx(got.finger_forces, rel=0.01)
+    assert abs((got.touch - wanted.touch)[..., 2:] * HALF_SIZE).max() < 0.0005
+
+
+def test_a_ring_leaves_its_hole_on_both_backends(tmp_path, device):
+    ring = trimesh.creation.annulus(0.005, 0.011, segment=[(0, -0.005, 0), (0, 0.005, 0)])
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        forces = gripped(ring, tmp_path, 0.01, device=device).squeeze(5).maps[0, 0]
+    u, v = np.meshgrid((np.arange(32) - 15.5) * 66 / 32, (np.arange(12) - 5.5) * 25 / 12)
+    radius = np.hypot(u, v)
+    assert not forces[(radius < 4) | (radius > 12)].any()
+    assert (forces[(radius > 5.5) & (radius < 10.5)] > 0.02).all()
+
+
+def saved(kind, mesh=BRICK):
+    content = mesh.export(file_type=kind)
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def inside_out():
+    return saved("stl", trimesh.Trimesh(BRICK.vertices, BRICK.faces[:, ::-1]))
+
+
+FILES = {
+    "binary.stl": saved("stl"),
+    "UPPER CASE.STL": saved("stl"),
+    "solid header.stl": b"solid part".ljust(80) + saved("stl")[80:],
+    "inside out.stl": inside_out(),
+    "text.stl": saved("stl_ascii"),
+    "windows.stl": BOM + saved("stl_ascii").replace(b"\n", b"\r\n"),
+    "plain.obj": saved("obj"),
+    "windows.obj": BOM + saved("obj").partition(b"\n")[2].replace(b"\n", b"\r\n"),
+    "lost material.obj": b"mtllib gone.mtl\nusemtl red\n" + saved("obj"),
+    "latin.obj": "# Würfel\n".encode("cp1252") + saved("obj"),
+    "textured.obj": b"vt 0 0\n" + re.sub(rb"f (\d) (\d) (\d)", rb"f \1/1 \2/1 \3/1", saved("obj")),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_as_users_save_it_gives_the_same_mesh(tmp_path, name):
+    (tmp_path / name).write_bytes(FILES[name])
+    mesh = Mesh(tmp_path / name).load()
+    assert mesh.volume == pytest.approx(0.03 * 0.02 * 0.05)
+    assert mesh.extents == pytest.approx([0.03, 0.02, 0.05])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.stl", b"", "empty"),
+        ("a.obj", b"v 0 0 0\nv 0 1 0\n", "empty"),
+        ("a.stl", saved("stl")[:300], "unreadable"),
+        ("a.stl", np.random.default_rng(0).bytes(999), "unreadable"),
+        ("a.obj", b"v 0 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 9\n", "unreadable"),
+        ("a.obj", b"v 0 0 0\nv 0 .1 0\nv nan 0 0\nf 1 2 3\n", "not finite"),
+        ("a.obj", b"v 0 0 0\nv 0 .1 0\nv .1 0 0\nf 1 2 3\n", "flat"),
+        ("a.stl", saved("stl", BRICK.copy().apply_scale(1000)), r"millimetres.*scale=0\.001"),
+        ("a.stl", saved("stl", BRICK.copy().apply_scale(0.001)), "only 5e-05 m long"),
+        ("a.stl", saved("stl", BRICK.copy().apply_scale(5)), "0.1 m thick, but the gripper opens"),
+        ("a.step", saved("stl"), "must end in .stl or .obj"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_a_message_with_its_name_and_the_cause(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(ValueError, match=f"{name}.*{message}"):
+        gym.make(GO2, holding=name)
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(FileNotFoundError, match=r"gone\.stl"):
+        gym.make(GO2, holding="gone.stl")
+
+
+def test_the_go2_holds_a_mesh_that_was_drawn_in_millimetres_and_off_centre(tmp_path):
+    BRICK.copy().apply_scale(1000).apply_translation((500, 0, 90)).export(tmp_path / "brick.obj")
+    mesh, seen = Mesh(tmp_path / "brick.obj", scale=0.001), {"pad": Taxels(LEFT_PAD)}
+    env = started(GO2, holding=mesh, observations=seen, noise=0.0, randomize=False)
+    forces = play(env, np.zeros((50, 12)))[-1][0][env.layout["actor"]["pad"]]
+    assert forces.sum() == pytest.approx(5, rel=0.2)
+    assert forces.reshape(12, 32).any(0).sum() * 66 / 32 == pytest.approx(30, abs=3)
+    assert np.linalg.norm(env.data.body("held").xpos - env.data.site("gripper").xpos) < 0.002
