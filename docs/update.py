@@ -24,10 +24,11 @@ def scores(env_id: str, protocol: str) -> str:
         {
             "metric": f"`{name}`",
             "reference": value,
-            "95% interval": "{:.3f} to {:.3f}".format(*report["intervals"][name]),
+            "95% interval": None if low is None else f"{low:.3f} to {high:.3f}",
         }
         | ({"paper": report["paper"].get(name)} if report["paper"] else {})
         for name, value in report["metrics"].items()
+        for low, high in [report["intervals"][name]]
     ]
     return markdown_table(rows)
 

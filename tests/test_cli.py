@@ -8,7 +8,7 @@ import imageio.v2 as imageio
 import mujoco
 import numpy as np
 import pytest
-from helpers import IDS, SEATED, STAND, WALK, started, without_step_events
+from helpers import GO2, IDS, SEATED, STAND, WALK, started, without_step_events
 
 from locomanip.cli import main
 
@@ -46,6 +46,12 @@ def test_play_writes_a_video_that_moves():
     assert np.abs(frames[0].astype(int) - frames[-1]).max() > 50
 
 
+def test_play_passes_on_the_tasks_own_options():
+    main(["play", GO2, "--video", "run.mp4", "--seconds", "0.1", "--options", "holding=marker"])
+    red, _, blue = imageio.mimread("run.mp4")[-1][300:, :170].astype(int).T
+    assert (red > blue + 80).sum() > 500  # The taxel maps glow.
+
+
 def test_an_exported_scene_moves_as_the_env_does(env_id):
     main(["export", env_id, "scene.xml"])
     model = mujoco.MjModel.from_xml_path("scene.xml")
@@ -69,6 +75,8 @@ def test_an_exported_scene_moves_as_the_env_does(env_id):
         (["play", SEATED, "--video", "run.txt"], "must end in one of"),
         (["play", SEATED, "--command", "1"], "3 finite numbers"),
         (["play", STAND, "--preset", "RE3"], "This task has: RE1, RE2"),
+        (["play", GO2, "--options", "hold=marker"], "not 'hold'.*policy_rate, holding"),
+        (["bench", GO2, "--options", "policy_rate=60"], "50 or 200, in Hz, not 60"),
     ],
 )
 def test_bad_input_ends_in_one_message(args, message):

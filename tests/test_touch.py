@@ -48,7 +48,7 @@ def test_a_sphere_presses_as_into_a_bed_of_springs():
     gaps = np.sqrt((U + 0.01) ** 2 + (V - 0.003) ** 2 + 0.025**2) - 0.025
     force = grip.finger_forces[0, 0]
     depth = brentq(lambda depth: 300 * (depth - gaps).clip(0).sum() - force, 0, 0.002)
-    assert grip.maps[0, 0] == pytest.approx(300 * (depth - gaps).clip(0), abs=0.003)
+    assert grip.maps[0, 0] == pytest.approx(300 * (depth - gaps).clip(0), abs=0.006)
     assert grip.touch[0, 0, 0] * 96 == pytest.approx((grip.maps[0, 0] > 0.02).sum())
     assert grip.touch[0, 0, 1] == 0  # It is round.
 

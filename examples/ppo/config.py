@@ -47,6 +47,8 @@ class Config:
     """How long a velocity or pose command lasts in training."""
     standing: float | None = None
     """The share of velocity commands in training that ask to rest."""
+    low_drills: float = 0.0
+    """The share of the Go2's episodes in training whose goals are all low and straight ahead."""
     episode_steps: int | None = None
     """How long an episode lasts in training."""
     force_chance: float | None = None

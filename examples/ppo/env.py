@@ -7,7 +7,7 @@ from examples.ppo import standing, whole_body
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.commands import GRIPPER, ForceCommand, PoseCommand, VelocityCommand
+from locomanip.commands import GRIPPER, ForceCommand, GripperWaypoints, PoseCommand, VelocityCommand
 from locomanip.core.task import Command, Event
 from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
@@ -57,6 +57,8 @@ def _paced(command: Command, config: Config) -> Command:
     match command:
         case VelocityCommand() | PoseCommand() if config.command_seconds:
             return replace(command, seconds=config.command_seconds)
+        case GripperWaypoints() if config.low_drills:
+            return whole_body.LowDrills(command, config.low_drills)
         case ForceCommand() if config.force_chance:
             return replace(command, chance=config.force_chance)
     return command

@@ -1,9 +1,11 @@
 """Terms that help to train the Go2, beyond the paper's. None of them reaches the actor."""
 
+from dataclasses import dataclass, replace
+
 from locomanip import rewards, sensors
-from locomanip.commands import GRIPPER, walking
-from locomanip.commands.gripper import goal_point
-from locomanip.core import SCALAR, Array, Observation, State, Term, with_slots
+from locomanip.commands import GRIPPER, VELOCITY, GripperWaypoints, walking
+from locomanip.commands.gripper import goal_errors
+from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_slots
 from locomanip.envs import go2_workspace as workspace
 from locomanip.envs.go2_arm_track import FEET, TROT
 from locomanip.maths import length, squared
@@ -39,9 +41,15 @@ def lean_error(state: State) -> Array:
 
 
 def gripper_precision(state: State) -> Array:
-    """exp(-d / 3 cm), with d the gripper's distance from its goal."""
-    error = goal_point(state) - sensors.position(state, go2_d1.GRIPPER)
-    return state.xp.exp(length(error) / -0.03)
+    """exp(-d / 3 cm), with d the gripper's distance from its goal, plus 0.1 m per rad."""
+    errors = goal_errors(state, go2_d1.GRIPPER)[:, 0]
+    return state.xp.exp((length(errors[:, :3]) + 0.1 * length(errors[:, 3:])) / -0.03)
+
+
+def velocity_error(state: State) -> Array:
+    """|u_xy - v_xy|², which unlike the task's reward still pulls right after a new command."""
+    error = state.commands[VELOCITY] - sensors.local_linear_velocity(state, go2_d1.TRUNK)
+    return squared(error[:, :2])
 
 
 def low_swing(state: State) -> Array:
@@ -66,13 +74,40 @@ def restlessness(state: State) -> Array:
     return (trunk**0.5 + feet) * ~walking(state)
 
 
+@dataclass(frozen=True)
+class LowDrills:
+    """The task's goals, but low ones straight ahead in a `share` of the episodes."""
+
+    goals: GripperWaypoints
+    share: float
+
+    def __call__(self, state: State) -> Array:
+        drills = state.memory(self, 1)
+        state.put(drills, state.steps == 0, 1.0 * (state.uniform(0.0, 1.0) < self.share))
+        usual = self.goals(state)
+        state.enter("low drills")
+        low = replace(self.goals, distance=(0.45, 0.65), elevation=(-0.6, -0.15), azimuth=0.4)
+        return state.xp.where(drills > 0, low(state), usual)
+
+    def slots(self, state: State) -> Slots:
+        """Those of the task's goals."""
+        return self.goals.slots(state)
+
+
 REWARDS: dict[str, Term] = {
     "close_tracking": rewards.PlanarTracking(width=0.03),
     "close_yaw_tracking": rewards.YawTracking(width=0.04, wobble=0.0),
     "action_acceleration": rewards.ActionAcceleration(3.5),
     **{
         term.__name__: term
-        for term in (lean_error, gripper_precision, low_swing, missed_stance, restlessness)
+        for term in (
+            velocity_error,
+            lean_error,
+            gripper_precision,
+            low_swing,
+            missed_stance,
+            restlessness,
+        )
     },
 }
 CRITIC_EXTRAS = {"needed_lean": Observation(needed_lean)}

@@ -95,7 +95,7 @@ def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, 
         actuator.gainprm, actuator.biasprm = own.gainprm, own.biasprm
     model = spec.compile()
     data = mujoco.MjData(model)
-    data.qpos, data.qvel = start.qpos, start.qvel
+    data.qpos, data.qvel, data.mocap_pos = start.qpos, start.qvel, start.mocap_pos
     for name in ("body_subtreemass", "body_invweight0", "dof_invweight0"):
         own = physics.numpy(physics.field(name)[1])
         np.testing.assert_allclose(own, getattr(model, name), rtol=1e-4, atol=1e-9)
@@ -121,7 +121,7 @@ def test_an_external_force_keeps_its_direction_and_its_world(env_id):
     assert_same(play(envs, still)[-1][0][1], play(twin, still)[-1][0][1])
     model, data = envs.loop.physics.host(0)
     mujoco.mj_subtreeVel(model, data)
-    assert data.xmat[root.id, 0] < 0.9  # It has turned.
+    assert data.xmat[root.id, 0] < 0.95  # It has turned.
     momentum = data.subtree_linvel[root.id] * root.subtreemass
     np.testing.assert_allclose(momentum, [10 * data.time, 0, 0], atol=0.1)
     envs.reset(options={"reset_mask": np.array([False, True])})

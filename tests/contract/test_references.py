@@ -6,12 +6,15 @@ import json
 import mujoco
 import numpy as np
 import pytest
-from helpers import IDS, STAND, started, without_step_events
+from helpers import GO2, IDS, STAND, started, without_step_events
+from scipy.spatial.transform import Rotation
 
 import locomanip
 from locomanip.evaluation.protocols import published
 from locomanip.policies import reference_path, scores_path
+from locomanip.robots import go2_d1
 
+GOAL = (0.5, 0.1, 0.5)
 pytestmark = pytest.mark.parametrize("env_id", [i for i in IDS if reference_path(i).exists()])
 
 
@@ -33,6 +36,26 @@ def test_the_reference_acts_inside_the_action_space(env_id):
     assert policy(1000 * env.reset(seed=0)[0]) in env.action_space
 
 
+def foot_forces(model, data):
+    """As they acted in the last physics step."""
+    forces, wrench = np.zeros((model.ngeom, 3)), np.zeros(6)
+    for i, contact in enumerate(data.contact):
+        mujoco.mj_contactForce(model, data, i, wrench)
+        forces[contact.geom2] += wrench[:3] @ contact.frame.reshape(3, 3)
+    return np.linalg.norm(forces[[model.geom(foot).id for foot in go2_d1.FEET]], axis=1)
+
+
+def go2_readings(data, rotation):
+    roll, pitch, yaw = Rotation.from_matrix(rotation).as_euler("xyz")
+    point, ahead = Rotation.from_euler("z", yaw).apply([GOAL, (1, 0, 0)])
+    point[2] -= data.qpos[2]
+    return {
+        "tilt": [roll, pitch],
+        "goal": np.ravel([point, ahead] @ rotation),
+        "clock": np.sin(2 * np.pi * (2 * data.time + np.array([0.25, 0, 0.5, 0.5, 0]))),
+    }
+
+
 def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
     def reverse_actuators(spec):
         for actuator in reversed(spec.actuators):
@@ -44,6 +67,8 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
     policy, moves = locomanip.load_policy(env_id), "velocity" in locomanip.task_of(env_id).commands
     command, imu = ([0.5, 0.2, 0.1], "pelvis") if moves else ([0, 0, 0], "torso_link")
     held = command if moves else {"force": [0] * 6} if env_id == STAND else None
+    if env_id == GO2:
+        held, imu = {"velocity": command, "gripper": GOAL}, "base_link"
     quiet = {"randomize": False, "noise": 0, "events": without_step_events(env_id)}
     env = started(env_id, command=held, edit_spec=reverse_actuators, **quiet)
     meta, observation = policy.metadata, env.reset(seed=0)[0]
@@ -63,6 +88,7 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
 
     past = []
     for _ in range(25):
+        forces = foot_forces(model, data) if env_id == GO2 else None
         mujoco.mj_forward(model, data)
         rotation = data.body(imu).xmat.reshape(3, 3)
         angles = np.array([data.joint(name).qpos[0] for name in pose])
@@ -77,6 +103,8 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
             "upper_pos": angles[12:],
             "hand_force": np.zeros(6),
         })  # fmt: skip
+        if env_id == GO2:
+            past[-1] |= go2_readings(data, rotation) | {"foot_contact": forces > 1.5}
         terms = []
         for term in meta["observation"]:
             name, _, age = term["name"].removesuffix("]").partition("[-")

@@ -10,7 +10,7 @@ from locomanip.physics import Array
 
 MAX_DEPTH = 0.002
 """How far the bed can sink, in m."""
-NEWTON_STEPS = 5
+NEWTON_STEPS = 4
 RIDGE = 4e-6
 """Added to a patch's variances, in m², so that a narrow one is not skewed without bound."""
 
