@@ -12,6 +12,7 @@ from locomanip.core.vector_env import TaskVectorEnv
 from locomanip.observations import Taxels, Touch
 from locomanip.rewards import alive
 from locomanip.sensors import Contacts, TactilePad
+from locomanip.sensors.touch.shapes import Grid
 
 MARKER = 'type="capsule" size="0.0085 0.0515"'
 HALF_SIZE = np.array([0.033, 0.0125])
@@ -56,6 +57,15 @@ def scene(geoms, width, edit):
     if edit:
         edit(spec)
     return spec
+
+
+def grid_at(xp, points):
+    """A pad of one taxel in each world, which a random pose puts at that world's point."""
+    u, v = 0.02, -0.01
+    axes = Rotation.random(len(points), 0).as_matrix()[..., :2]
+    pose = np.dstack((points - axes @ (u, v), axes))
+    basis = np.array([[1, u, v, u * u, u * v, v * v]]).T
+    return Grid(xp, xp.asarray(pose), xp.asarray(basis))
 
 
 class Grip:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 import trimesh
-from gripper import HALF_SIZE, Grip
+from gripper import HALF_SIZE, Grip, grid_at
 from helpers import GO2, play, started
 from scipy.spatial.transform import Rotation
 
@@ -57,12 +57,12 @@ def test_distances_to_a_hollow_mesh_are_right_on_both_backends(tmp_path):
     points = np.random.default_rng(0).uniform(-0.03, 0.03, (5000, 3))
     truth = np.hypot(np.hypot(*points.T[:2]) - 0.02, points[:, 2]) - 0.008
     turn = Rotation.from_quat(model.geom_quat[2], scalar_first=True)
-    local, near = turn.inv().apply(points - model.geom_pos[2]).T[None], abs(truth) < 0.0015
+    local, near = turn.inv().apply(points - model.geom_pos[2]), abs(truth) < 0.0015
     for xp in np, torch:
         physics = SimpleNamespace(
             model=model, xp=xp, asarray=lambda a, t, xp=xp: xp.asarray(a, dtype=t)
         )
-        got = np.asarray(MeshShape(physics, model.mesh("mine").id)(xp, xp.asarray(local), None)[0])
+        got = np.asarray(MeshShape(physics, model.mesh("mine").id)(grid_at(xp, local), None)[:, 0])
         assert got[near] == pytest.approx(truth[near], abs=1e-4)
         assert (got[truth > 0.002] > 0.0019).all()
 

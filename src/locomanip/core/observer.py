@@ -44,8 +44,10 @@ class Observer:
                 raise ValueError(f"{labels[name]} has {sizes[name]} values but {named} slots.")
 
         _, scales, noises = zip(*terms.values(), strict=True)
-        self._noise = physics.asarray(np.repeat(noises, list(sizes.values())))
-        self._scale = physics.asarray(np.repeat(scales, list(sizes.values())))
+        noise, scale = (np.repeat(values, list(sizes.values())) for values in (noises, scales))
+        # Neither goes past its last column, since an appended term may be as wide as an image.
+        self._noise = physics.asarray(np.trim_zeros(noise, "b"))
+        self._scale = physics.asarray(scale[: len(np.trim_zeros(scale != 1, "b"))])
         if any(noises):
             self.ops.append(ops.call(state, f"{group} noise", self._add_noise))
         if any(scale != 1 for scale in scales):
@@ -76,10 +78,11 @@ class Observer:
         return newest, self.values[:, stop - frames * size : stop].reshape(-1, frames, size)
 
     def _add_noise(self, state: State) -> None:
-        self.newest += state.uniform(-1.0, 1.0, len(self._noise)) * self._noise
+        size = len(self._noise)
+        self.newest[:, :size] += state.uniform(-1.0, 1.0, size) * self._noise
 
     def _rescale(self, state: State) -> None:
-        self.newest *= self._scale
+        self.newest[:, : len(self._scale)] *= self._scale
 
     def _stack(self, state: State) -> None:
         starting = state.steps == 0

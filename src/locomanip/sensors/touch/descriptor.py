@@ -13,23 +13,20 @@ def describe(
     xp: Any, forces: Array, basis: Array, threshold: float, half_size: tuple[float, float]
 ) -> Array:
     """(worlds, 4) from (worlds, v, u), as `TactilePad.descriptor` defines it."""
-    active, flat = forces > threshold, (len(forces), -1)
-    count = xp.asarray(active.reshape(flat).sum(-1), dtype=forces.dtype)
+    row, forces = forces.shape[2], forces.reshape(len(forces), -1)
+    patch = forces > threshold
+    count = xp.asarray(patch.sum(-1), dtype=forces.dtype)
     # A patch's rim is too weak to be active, yet dropping it would shift a long patch's centre.
-    patch = _widened(_widened(active).mT).mT
-    _, u, v, uu, uv, vv = moments((forces * patch).reshape(flat), basis)
+    for step in (1, row):
+        active = xp.asarray(patch, copy=True)
+        patch[:, step:] |= active[:, :-step]
+        patch[:, :-step] |= active[:, step:]
+    _, u, v, uu, uv, vv = moments(forces * patch, basis)
     longer = xp.hypot(uu - vv, 2 * uv)  # The difference of the two principal variances.
     oblong = longer > (uu + vv) * (ROUND - 1) / (ROUND + 1)
     angle = (xp.arctan2(2 * uv, uu - vv) / (2 * xp.pi) + 1.0) % 1.0 * oblong
     area = count / (basis.shape[1] / 4)
     return xp.stack((area, angle, u / half_size[0], v / half_size[1]), -1) * (count > 1)[:, None]
-
-
-def _widened(mask: Array) -> Array:
-    wider = mask | False
-    wider[:, 1:] |= mask[:, :-1]
-    wider[:, :-1] |= mask[:, 1:]
-    return wider
 
 
 def difference(xp: Any, first: Array, second: Array) -> Array:

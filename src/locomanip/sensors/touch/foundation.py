@@ -10,7 +10,7 @@ from locomanip.physics import Array
 
 MAX_DEPTH = 0.002
 """How far the bed can sink, in m."""
-NEWTON_STEPS = 4
+FIRST_DEPTH, NEWTON_STEPS = 0.0007, 3
 RIDGE = 4e-6
 """Added to a patch's variances, in m², so that a narrow one is not skewed without bound."""
 
@@ -29,14 +29,14 @@ def spread(
     xp: Any, distances: Array, force: Array, centre: Array, stiffness: float, basis: Array
 ) -> Array:
     """(worlds, taxels) forces in N that add up to `force`, centred near `centre`, in m."""
-    gaps = distances - xp.amin(distances, -1)[:, None]
-    needed = force[:, None] / stiffness
-    depth = needed.clip(None, MAX_DEPTH)
-    for _ in range(NEWTON_STEPS):  # From above, on a convex function, so it never overshoots.
-        pressed = xp.asarray(gaps < depth, dtype=gaps.dtype)
-        count, gap = xp.einsum("wp->w", pressed), xp.einsum("wp,wp->w", pressed, gaps)
-        depth = ((needed + gap[:, None]) / count.clip(1.0, None)[:, None]).clip(None, MAX_DEPTH)
-    weights = (depth - gaps).clip(0.0, None)
+    nearest, needed = xp.amin(distances, -1), force / stiffness
+    level, deepest = nearest + needed.clip(None, FIRST_DEPTH), nearest + MAX_DEPTH
+    for _ in range(NEWTON_STEPS):  # The force is convex in the level, so any start will do.
+        pressed = xp.asarray(distances < level[:, None], dtype=distances.dtype)
+        count, gaps = xp.einsum("wp->w", pressed), xp.einsum("wp,wp->w", pressed, distances)
+        level = xp.minimum((needed + gaps) / count.clip(1.0, None), deepest)
+    weights = xp.minimum(distances, level[:, None], out=pressed)
+    xp.subtract(level[:, None], weights, out=weights)
 
     # A twist moves the solver's centre of pressure long before it tilts the object.
     _, u, v, uu, uv, vv = moments(weights, basis)
@@ -44,6 +44,7 @@ def spread(
     determinant = uu * vv - uv * uv
     along, across = (vv * du - uv * dv) / determinant, (uu * dv - uv * du) / determinant
     skew = xp.stack((1 - along * u - across * v, along, across), -1)
-    weights *= (skew[:, None] @ basis[:3])[:, 0].clip(0.0, None)
+    slope = (skew[:, None] @ basis[:3])[:, 0]
+    weights *= xp.maximum(slope, 0 * basis[0], out=slope)
     weights *= (force / xp.einsum("wp->w", weights).clip(1e-20, None))[:, None]
     return weights

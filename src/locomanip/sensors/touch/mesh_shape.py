@@ -1,12 +1,12 @@
 """Signed distances to a mesh's own surface, hollows included, interpolated on a grid."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from locomanip.extras import require
 from locomanip.physics import Array, Physics
+from locomanip.sensors.touch.shapes import Grid
 
 CELLS, FINEST = 128, 0.001
 """Cells along the longest side, unless they would be smaller than this, in m."""
@@ -26,9 +26,10 @@ class MeshShape:
         self._strides = tuple(stride // grid.itemsize for stride in grid.strides)
         self._corner = physics.asarray(corner[:, None], single)
         self._last = physics.asarray(np.array(grid.shape)[:, None] - 1.5, single)
-        self._grid = physics.asarray(grid.ravel(), single)
+        self._distances = physics.asarray(grid.ravel(), single)
 
-    def __call__(self, xp: Any, points: Array, size: Array) -> Array:
+    def __call__(self, grid: Grid, size: Array) -> Array:
+        xp, points = grid.xp, grid.points()
         places = xp.minimum(((points - self._corner) / self._cell).clip(0.0, None), self._last)
         cells = xp.floor(places)
         shares = places - cells
@@ -37,7 +38,7 @@ class MeshShape:
 
         def blend(axis: int, offset: int) -> Array:
             if axis == 3:
-                return self._grid[offset:].take(rows)
+                return self._distances[offset:].take(rows)
             low, high = (blend(axis + 1, offset + side) for side in (0, self._strides[axis]))
             return low + (high - low) * shares[:, axis]
 

@@ -12,7 +12,7 @@ from locomanip.sensors.contacts import FORCE, NET, POSITION, TORQUE
 from locomanip.sensors.touch import mounting
 from locomanip.sensors.touch.descriptor import describe
 from locomanip.sensors.touch.foundation import spread
-from locomanip.sensors.touch.shapes import Shape
+from locomanip.sensors.touch.shapes import Grid, Shape
 
 LEAST_FORCE = 0.001
 """In N. Below it, a pad reads zero."""
@@ -125,7 +125,8 @@ class TactilePad:
             for i, (geom, shape) in enumerate(zip(layout.ids, layout.shapes, strict=True))
             if state.any(touching[:, i])
         ]
-        forces = sum(maps[1:], maps[0]) * layout.gains[gains]
+        forces = sum(maps[1:], maps[0])
+        forces *= layout.gains[gains]
         forces += layout.noise[noise]
         state.put(forces, ~touched, 0.0)
         return forces.reshape(blank.shape)
@@ -143,8 +144,8 @@ class TactilePad:
         fields = FORCE | TORQUE | POSITION, NET, 1
         wrench = last("contact", layout.objects, self.geom, geoms, geoms, 9, fields)
         to_pad = xp.stack([last(f"frame{axis}axis", site) for axis in "xyz"], -1)[:, None]
-        force, torque = (wrench[..., None, i : i + 3] @ to_pad for i in (0, 3))
-        point = (wrench[..., 6:] - last("framepos", site)[:, None])[..., None, :] @ to_pad
+        force, torque, point = xp.moveaxis(wrench.reshape(*wrench.shape[:2], 3, 3) @ to_pad, 2, 0)
+        point = point - last("framepos", site)[:, None] @ to_pad[:, 0]
         normal = (-layout.outward * force[..., 2]).clip(0.0, None)
         lever = -layout.outward / normal.clip(LEAST_FORCE, None)
         u, v = point[..., 0] - torque[..., 1] * lever, point[..., 1] + torque[..., 0] * lever
@@ -154,7 +155,7 @@ class TactilePad:
         pose = xp.concatenate((origin, axes[..., :2]), -1).reshape(state.num_worlds, -1, 9)
         along, across = layout.half_size
         centre = u.clip(-along, along), v.clip(-across, across)
-        return xp.concatenate((normal, *centre, pose), -1)
+        return xp.concatenate((xp.stack((normal, *centre), -1), pose), -1)
 
     def _delayed(self, state: State, contacts: Array, draw: Array) -> Array:
         xp = state.xp
@@ -168,7 +169,7 @@ class TactilePad:
 
     def _press(self, xp: Any, basis: Array, shape: Shape, contact: Array, size: Array) -> Array:
         contact, size = (xp.asarray(rows, dtype=xp.float32) for rows in (contact, size))
-        distances = shape(xp, contact[:, 3:].reshape(-1, 3, 3) @ basis[:3], size[..., None])
+        distances = shape(Grid(xp, contact[:, 3:].reshape(-1, 3, 3), basis), size[..., None])
         return spread(xp, distances, contact[:, 0], contact[:, 1:3], self.stiffness, basis)
 
     def _layout(self, state: State) -> _Layout | None:
