@@ -27,7 +27,7 @@ from locomanip.sensors.joints import free_qpos
 from locomanip.tables import markdown_table
 
 ENV_ID = "Go2ArmTrack-v0"
-SEEN = {f"{t.__name__} {pad.geom}": t(pad) for pad in PADS for t in (Taxels, Touch)}
+SEEN = {"touch": Touch(PADS[0]), **{pad.geom: Taxels(pad) for pad in PADS}}
 STILL = (0.0, 0.0, 0.0)
 
 
@@ -100,7 +100,7 @@ def creep(integrator: str, command: Any) -> float:
 
 
 def cost(holding: Any, worlds: int) -> dict[str, Any]:
-    """Two envs take the same steps in turn. One observes both pads' maps and descriptors."""
+    """Two envs take the same steps in turn. One observes both pads' maps and a descriptor."""
     pair = [gym.make_vec(ENV_ID, worlds, holding=holding, observations=seen) for seen in ({}, SEEN)]
     policy, times = locomanip.load_policy(ENV_ID), np.zeros((min(450, 200_000 // worlds), 2))
     observation = [envs.reset(seed=0)[0] for envs in pair][0]  # noqa: RUF015

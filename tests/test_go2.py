@@ -390,6 +390,7 @@ def test_rotations_are_scipys(xp):
     ("kwargs", "message"),
     [
         ({"policy_rate": 100}, "50 or 200"),
+        ({"observations": {"back": Touch(replace(LEFT_PAD, face="+y"))}}, "already senses on"),
         ({"holding": "pen"}, "'marker', or an STL or OBJ file"),
         ({"command": {GRIPPER: (550, 0, 170)}}, "550 m away"),
         ({"command": {GRIPPER: (0.5, 0.0)}}, "gripper command must be"),

@@ -69,7 +69,10 @@ def test_a_held_markers_angle_and_centre_are_right_at_every_angle(newtons):
 
 
 def test_a_marker_along_the_finger_reads_steadily():
-    grip = Grip(**poses(41, -40, 40)).squeeze(5)
+    def one_contact_per_pair(spec):
+        spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_MULTICCD)
+
+    grip = Grip(**poses(41, -40, 40), edit=one_contact_per_pair).squeeze(5)
     assert max(grip.squeeze(5, steps=1).line_errors()[1].max() for _ in range(25)) < 0.5
 
 

@@ -15,7 +15,10 @@ _GEOM = mujoco.mjtGeom
 
 
 def face_site(geom: str) -> str:
-    """The site at the middle of a pad's face. Its x and y are u and v, and its size the pad's."""
+    """The site at the middle of a pad's face. Its x and y are u and v, and its size the pad's.
+
+    Its user values are the sign of the outward normal along its z, and the face's number.
+    """
     return f"{geom}_face"
 
 
@@ -31,15 +34,22 @@ def is_mounted(model: mujoco.MjModel, geom: str) -> bool:
     return mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_SITE, face_site(geom)) >= 0
 
 
+def check_face(model: mujoco.MjModel, geom: str, face: str) -> None:
+    """A box senses on one face only."""
+    if (mounted := FACES[int(model.site(face_site(geom)).user[1])]) != face:
+        raise ValueError(f"The pad {geom!r} already senses on its face {mounted}, not on {face}.")
+
+
 def mount(spec: mujoco.MjSpec, name: str, face: str) -> None:
     """Give the box a site on its face, and let it collide as a mesh of the same shape.
 
     MuJoCo's routine for a capsule that lies flat on a box now and then drops one of its two
     contacts, which kicks the capsule and throws the centre of pressure to the pad's end. Its
-    routine for convex meshes does not.
+    routine for convex meshes does not, as long as `multiccd` is on.
     """
     if spec.site(face_site(name)) is not None:
         return
+    spec.option.disableflags &= ~int(mujoco.mjtDisableBit.mjDSBL_MULTICCD)
     if (geom := spec.geom(name)) is None:
         names = ", ".join(sorted({other.name for other in spec.geoms} - {""}))
         raise ValueError(f"The scene has no geom {name!r} to make a pad of. It has: {names}.")
@@ -58,7 +68,7 @@ def mount(spec: mujoco.MjSpec, name: str, face: str) -> None:
         quat=turn,
         size=size,
         group=5,
-        userdata=[outward],
+        userdata=[outward, FACES.index(face)],
     )
     corners = np.array(list(product((-1, 1), repeat=3))) * built.size
     spec.add_mesh(name=f"{name}_box", uservert=corners.ravel())

@@ -7,27 +7,22 @@ from typing import Any, NamedTuple
 import mujoco
 import numpy as np
 
-from locomanip.core import Array, Sensor, State
-from locomanip.sensors.contacts import FORCE, NET, POSITION, TORQUE
+from locomanip.core import Array, State
 from locomanip.sensors.touch import mounting
+from locomanip.sensors.touch.contacts import LEAST_FORCE, PadContacts
 from locomanip.sensors.touch.descriptor import describe
 from locomanip.sensors.touch.foundation import spread
 from locomanip.sensors.touch.shapes import Grid, Shape
 
-LEAST_FORCE = 0.001
-"""In N. Below it, a pad reads zero."""
 PATTERNS = 1024
 """Noise and gains are rows of tables this long, which is far cheaper than drawing them."""
 MAX_TAXELS, MAX_DELAY = 16_384, 1.0
 
 
 class _Layout(NamedTuple):
-    objects: tuple[str, ...]
+    contacts: PadContacts
     ids: list[int]
     shapes: list[Shape]
-    half_size: tuple[float, float]
-    outward: float
-    """1 if the face looks along its site's z axis, or else -1."""
     basis: Array
     noise: Array
     gains: Array
@@ -103,19 +98,19 @@ class TactilePad:
         forces = self.taxels(state)
         if (layout := self._layout(state)) is None:
             return blank
-        return describe(state.xp, forces, layout.basis, self.threshold, layout.half_size)
+        return describe(state.xp, forces, layout.basis, self.threshold, layout.contacts.half_size)
 
     def _sense(self, state: State, blank: Array) -> Array:
         if (layout := self._layout(state)) is None:
             return blank
         xp, sizes = state.xp, state.field("geom_size")
         state.enter(f"pad {self.geom}")
-        drawn = state.memory((self, "draws"), 2)
-        state.put(drawn, state.steps == 1, state.uniform(0.0, 1.0, 2))
-        rows = xp.stack((drawn[:, 0], state.uniform(0.0, 1.0)[:, 0])) * PATTERNS
-        gains, noise = xp.asarray(rows, dtype=xp.int64)
-
-        contacts = self._delayed(state, self._contacts(state, layout), drawn[:, 1])
+        lasting, fresh = state.memory((self, "draws"), 3), state.uniform(0.0, 1.0, 3)
+        state.put(lasting, state.steps == 1, fresh)
+        gains, noise = (
+            xp.asarray(draw * PATTERNS, dtype=xp.int64) for draw in (lasting[:, 0], fresh[:, 2])
+        )
+        contacts = self._delayed(state, layout.contacts(state), lasting[:, 1])
         touching = contacts[..., 0] > LEAST_FORCE
         if not state.any(touched := touching.any(-1)):
             return xp.zeros_like(blank)
@@ -131,32 +126,6 @@ class TactilePad:
         state.put(forces, ~touched, 0.0)
         return forces.reshape(blank.shape)
 
-    def _contacts(self, state: State, layout: _Layout) -> Array:
-        """(worlds, objects, 12): the normal force, its centre (u, v), and the object's pose.
-
-        The pose is a matrix from (1, u, v) to a point in the object's frame.
-        """
-        xp, site, geoms = state.xp, mounting.face_site(self.geom), ("geom",)
-
-        def last(*sensor: Any) -> Array:  # Poses as they were when the forces acted.
-            return state.read(Sensor(*sensor), substeps=True)[:, -1]
-
-        fields = FORCE | TORQUE | POSITION, NET, 1
-        wrench = last("contact", layout.objects, self.geom, geoms, geoms, 9, fields)
-        to_pad = xp.stack([last(f"frame{axis}axis", site) for axis in "xyz"], -1)[:, None]
-        force, torque, point = xp.moveaxis(wrench.reshape(*wrench.shape[:2], 3, 3) @ to_pad, 2, 0)
-        point = point - last("framepos", site)[:, None] @ to_pad[:, 0]
-        normal = (-layout.outward * force[..., 2]).clip(0.0, None)
-        lever = -layout.outward / normal.clip(LEAST_FORCE, None)
-        u, v = point[..., 0] - torque[..., 1] * lever, point[..., 1] + torque[..., 0] * lever
-
-        axes = xp.stack([last(f"frame{a}axis", layout.objects, site, geoms) for a in "xyz"], -2)
-        origin = -(axes @ last("framepos", layout.objects, site, geoms)[..., None])
-        pose = xp.concatenate((origin, axes[..., :2]), -1).reshape(state.num_worlds, -1, 9)
-        along, across = layout.half_size
-        centre = u.clip(-along, along), v.clip(-across, across)
-        return xp.concatenate((xp.stack((normal, *centre), -1), pose), -1)
-
     def _delayed(self, state: State, contacts: Array, draw: Array) -> Array:
         xp = state.xp
         least, most = (round(end * state.task.noise / state.dt) for end in self.delay)
@@ -169,7 +138,7 @@ class TactilePad:
 
     def _press(self, xp: Any, basis: Array, shape: Shape, contact: Array, size: Array) -> Array:
         contact, size = (xp.asarray(rows, dtype=xp.float32) for rows in (contact, size))
-        distances = shape(Grid(xp, contact[:, 3:].reshape(-1, 3, 3), basis), size[..., None])
+        distances = shape(Grid(xp, contact[:, 3:].reshape(-1, 3, 3).mT, basis), size[..., None])
         return spread(xp, distances, contact[:, 0], contact[:, 1:3], self.stiffness, basis)
 
     def _layout(self, state: State) -> _Layout | None:
@@ -182,6 +151,7 @@ class TactilePad:
             state.edit_scene(self.add_to)
             state.edit_scene(mounting.name_geoms)
             return None
+        mounting.check_face(model, self.geom, self.face)
         ids = mounting.touchable(model, self.geom, self.objects)
         objects = tuple(model.geom(geom).name for geom in ids)
         if not all(objects):
@@ -196,10 +166,8 @@ class TactilePad:
         gains = 1 + random.uniform(-1.0, 1.0, noise.shape) * min(self.gain_spread * scale, 1.0)
         tables = [np.ones_like(u), u, v, u * u, u * v, v * v], noise, gains
         return _Layout(
-            objects,
+            PadContacts(model, self.geom, objects),
             ids,
             [mounting.shape_of(physics, geom) for geom in ids],
-            (float(site.size[0]), float(site.size[1])),
-            float(site.user[0]),
             *(physics.asarray(np.array(table), single) for table in tables),
         )
