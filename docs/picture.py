@@ -8,6 +8,7 @@ import imageio.v2 as imageio
 import numpy as np
 
 import locomanip
+from locomanip.events import PickTerrain
 
 REACHING = {
     "pose": {"left_shoulder_pitch": -1.1, "right_shoulder_roll": -0.9, "elbow": 0.6, "torso": 0.3},
@@ -24,14 +25,21 @@ PICTURES = {
         ("H12Pick-v0", None, 380, 75, 3.0),
         ("H12Door-v0", None, 360, 40, 3.0),
     ],
+    "go2": [
+        ("Go2ArmTrack-v0", (0.7, 0, 0), 231, 110, 1.9, {"events": {"terrain": PickTerrain(7, 7)}}),
+        ("Go2ArmTrack-v0", "lean", 250, 100, 1.9),
+        ("Go2ArmTrack-v0", (0.4, 0, 0), 281, 140, 1.9, {"holding": "marker"}),
+    ],
 }
 """The arguments of each shot."""
 
 
-def shot(env_id: str, command: Any, steps: int, azimuth: float, distance: float) -> np.ndarray:
+def shot(
+    env_id: str, command: Any, steps: int, azimuth: float, distance: float, own: Any = None
+) -> np.ndarray:
     """One frame of the policy under a fixed command."""
     kwargs = {"render_mode": "rgb_array", "render_size": (420, 480), "randomize": False}
-    env: Any = gym.make(env_id, command=command, **kwargs)
+    env: Any = gym.make(env_id, command=command, **kwargs, **own or {})
     policy, (observation, _) = locomanip.load_policy(env_id), env.reset(seed=0)
     for _ in range(steps):
         observation = env.step(policy(observation))[0]

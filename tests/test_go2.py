@@ -228,6 +228,12 @@ def test_frames_show_both_taxel_maps():
     assert np.count_nonzero(np.diff(1 * lit) == 1) == 2
 
 
+def test_an_env_that_renders_restores_the_snapshot_of_one_that_does_not():
+    plain, shown = started(GO2, seed=1), started(GO2, render_mode="rgb_array")
+    shown.restore(plain.snapshot())
+    np.testing.assert_equal(play(shown, actions(shown, 5)), play(plain, actions(plain, 5)))
+
+
 def test_the_clock_trots_at_2_hz_and_rests_with_the_command():
     envs = started(GO2, 2, noise=0.0, command=[(0.5, 0, 0), (0, 0, 0)])
     for step in range(1, 40):

@@ -262,7 +262,7 @@ def test_forces_are_drawn_as_arrows():
         ({"command": {"force": [[0, 0, 1], [0, 0]]}}, "6 finite numbers"),
         ({"command": {"force": [[0, 0, np.inf], [0, 0, 0]]}}, "6 finite numbers"),
         ({"command": {"force": [1e9] * 6}}, "over the limit"),
-        ({"command": [0] * 6}, r"keys among \['pose', 'force'\]"),
+        ({"command": {"load": (0, 0, 0)}}, r"keys among \['pose', 'force'\]"),
         ({"command": "RE3"}, "This task has: RE1, RE2"),
         ({"force_source": "measured"}, "'true' or 'estimated'"),
     ],

@@ -39,8 +39,8 @@ class Config:
     curriculum_term: str | None = None
     """FAME's curriculum instead: the level rises in small steps while this reward is high."""
     rewards: Pairs = ()
-    """Reward weights to train with in place of the task's, as NAME WEIGHT pairs. The Go2 also
-    takes the names in whole_body.py."""
+    """Reward weights to train with in place of the task's, as NAME WEIGHT pairs. It also takes
+    the names in whole_body.py for the Go2, and in walking.py for the G1."""
     failure_cost: float = 0.0
     """Taken from the reward, in training only, when an episode fails."""
     command_seconds: tuple[float, float] | None = None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from examples.ppo import standing, whole_body
+from examples.ppo import standing, walking, whole_body
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
@@ -13,15 +13,17 @@ from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
 from locomanip.rewards import failure
 
+SHAPING = whole_body.REWARDS | walking.REWARDS
+"""Rewards that `--rewards` adds to a task that lacks them."""
+
 
 def make_env(config: Config, device: str) -> RslRlVecEnv:
     """Worlds with this run's rewards, commands and starts."""
     task = task_of(config.env_id)
     rewards: dict[str, Any] = dict(config.rewards)
-    extras = standing.CRITIC_EXTRAS
-    if GRIPPER in task.commands:
-        extras, shaping = whole_body.CRITIC_EXTRAS, whole_body.REWARDS
-        rewards |= {name: (shaping[name], rewards[name]) for name in rewards if name in shaping}
+    new = [name for name in rewards if name in SHAPING and name not in task.rewards]
+    rewards |= {name: (SHAPING[name], rewards[name]) for name in new}
+    extras = (whole_body if GRIPPER in task.commands else standing).CRITIC_EXTRAS
     if "foot_slip" in task.rewards and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
     added = {

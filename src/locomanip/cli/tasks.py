@@ -85,11 +85,7 @@ def term_tables(env_id: str) -> dict[str, str]:
         return [
             {
                 "name": name,
-                "slice": ", ".join(
-                    f"{span.start}:{span.stop}"
-                    for at, span in layout.items()
-                    if sources[at] == name
-                ),
+                "slice": _slices([span for at, span in layout.items() if sources[at] == name]),
                 **({"scale": f"{scale:g}"} if scaled else {}),
                 "noise": f"{noise:g}",
                 "meaning": _summary(term),
@@ -114,6 +110,12 @@ def term_tables(env_id: str) -> dict[str, str]:
 
 def _make(env_id: str, **kwargs: Any) -> Any:
     return gym.make(spec_of(env_id), **kwargs).unwrapped
+
+
+def _slices(spans: list[slice]) -> str:
+    """Of a long history, only the oldest and the newest frame."""
+    texts = [f"{span.start}:{span.stop}" for span in spans]
+    return ", ".join(texts if len(texts) <= 3 else (texts[0], "...", texts[-1]))
 
 
 def _summary(term: Any) -> str:

@@ -23,6 +23,8 @@ SQUEEZE = 0.005
 """How much less than the object's width the fingers aim for, in m. That is about 5 N."""
 MARKER_RADIUS, MARKER_LENGTH, MARKER_TILT = 0.0085, 0.12, math.radians(55)
 PAD_HALF_SIZE = (0.033, 0.0125)
+PALM = 0.045
+"""How far an object may reach back from the middle of the pads, in m."""
 
 
 def holding(task: Task, thing: object) -> Task:
@@ -50,6 +52,7 @@ def _gripped(source: Mesh) -> tuple[Any, float]:
     axes = np.eye(3)[np.argsort(mesh.extents, kind="stable")[[1, 0, 2]]]
     axes[0] *= np.linalg.det(axes)
     mesh.vertices = (mesh.vertices - mesh.bounds.mean(0)) @ axes.T
+    mesh.apply_translation((max(mesh.extents[0] / 2 - PALM, 0.0), 0.0, 0.0))
     surface = mesh.convex_hull.sample(20_000, seed=0)
     across = surface[(abs(surface[:, ::2]) <= PAD_HALF_SIZE).all(1), 1]
     if (width := float(np.ptp(across))) > go2_d1.OPENING:

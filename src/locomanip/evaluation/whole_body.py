@@ -8,6 +8,7 @@ from locomanip import sensors
 from locomanip.commands import GRIPPER, VELOCITY, walking
 from locomanip.commands.gripper import goal_errors
 from locomanip.core import Array, State, Term
+from locomanip.envs import task_of
 from locomanip.envs.go2_arm_track import FEET, TROT
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
@@ -20,7 +21,6 @@ UNFOLDING, REACHING = 2.0, 6.0
 """Seconds left unscored while the arm unfolds, and while it travels to a goal that is held."""
 LOW_CORNERS = (0.55, -0.05, 0.17), (0.6, 0.05, 0.17)
 """Low goals are for a level gripper between these points, which no upright stance reaches."""
-UNPUSHED: dict[str, Any] = {"events": {"push": None}}
 
 
 def gripper_errors(state: State) -> Array:
@@ -47,10 +47,12 @@ def lasting(trial: Trial, seconds: float) -> dict[str, Any]:
 def whole_body(trial: Trial, episodes: int = 500) -> dict[str, Any]:
     """Four runs of `episodes` each, all on the task's own terrain, models and noise."""
     rest, whole = np.zeros((episodes, 3)), lasting(trial, SECONDS)
+    no_push = dict.fromkeys({"push"} & set(task_of(trial.env_id).randomization))
+    calm: dict[str, Any] = {**whole, "events": no_push}
     low = np.random.default_rng(trial.seed).uniform(*LOW_CORNERS, (episodes, 3))
     on_the_move = {"gripper": gripper_errors, "trot": in_step}
     measures = {name: _while_walking(term) for name, term in on_the_move.items()}
-    moving = trial.run(episodes, {"error": squared_error, **measures}, **whole, **UNPUSHED)
+    moving = trial.run(episodes, {"error": squared_error, **measures}, **calm)
     estimates = velocity_rmse(moving["error"])
     pushed = trial.run(episodes, {"error": squared_error}, **whole)
     estimates["survival"] = Estimate.of_share(pushed["survived"])
@@ -60,7 +62,7 @@ def whole_body(trial: Trial, episodes: int = 500) -> dict[str, Any]:
     at_rest: dict[str, Term] = {"gripper": gripper_errors, "speed": trunk_speed}
     for name, held, settle in ("_standing", {}, UNFOLDING), ("_low", {GRIPPER: low}, REACHING):
         commands = {VELOCITY: rest, **held}
-        means = trial.run(episodes, at_rest, commands=commands, settle=settle, **whole, **UNPUSHED)
+        means = trial.run(episodes, at_rest, commands=commands, settle=settle, **calm)
         estimates |= _gripper(name, means["gripper"])
         estimates[f"trunk_speed{name}"] = Estimate.of_mean(means["speed"][:, 0])
     return {"episodes": episodes, "estimates": estimates}

@@ -84,7 +84,7 @@ class TactilePad:
 
     def taxels(self, state: State) -> Array:
         """(worlds, v, u): the normal force on each taxel, in N."""
-        return state.memory(self, *self.shape, update=self._sense, dtype=state.xp.float32)
+        return self._reading(state, "taxels", self.shape, self._sense)
 
     def descriptor(self, state: State) -> Array:
         """(worlds, 4): the patch's area, angle and centre; zero if under two taxels are active.
@@ -92,17 +92,20 @@ class TactilePad:
         An area of 1 is a quarter of the taxels. The angle is the long axis's, from u towards v,
         over π, in [0, 1), or 0 for a round patch. The centre is (u, v), with the edges at ±1.
         """
-        return state.memory((self, "descriptor"), 4, update=self._describe)
+        return self._reading(state, "descriptor", (4,), self._describe)
 
-    def _describe(self, state: State, blank: Array) -> Array:
-        forces = self.taxels(state)
-        if (layout := self._layout(state)) is None:
-            return blank
-        return describe(state.xp, forces, layout.basis, self.threshold, layout.contacts.half_size)
+    def _reading(self, state: State, name: str, shape: tuple[int, ...], read: Any) -> Array:
+        """A pad that nothing can touch costs nothing."""
+        layout, single = state.constant(self, lambda: self._look_up(state)), state.xp.float32
+        if layout is None:
+            return state.constant((self, name), lambda: state.physics.zeros(*shape, dtype=single))
+        return state.memory((self, name), *shape, update=partial(read, layout), dtype=single)
 
-    def _sense(self, state: State, blank: Array) -> Array:
-        if (layout := self._layout(state)) is None:
-            return blank
+    def _describe(self, layout: _Layout, state: State, _: Array) -> Array:
+        forces, half_size = self.taxels(state), layout.contacts.half_size
+        return describe(state.xp, forces, layout.basis, self.threshold, half_size)
+
+    def _sense(self, layout: _Layout, state: State, old: Array) -> Array:
         xp, sizes = state.xp, state.field("geom_size")
         state.enter(f"pad {self.geom}")
         lasting, fresh = state.memory((self, "draws"), 3), state.uniform(0.0, 1.0, 3)
@@ -113,7 +116,7 @@ class TactilePad:
         contacts = self._delayed(state, layout.contacts(state), lasting[:, 1])
         touching = contacts[..., 0] > LEAST_FORCE
         if not state.any(touched := touching.any(-1)):
-            return xp.zeros_like(blank)
+            return xp.zeros_like(old)
         press = partial(self._press, xp, layout.basis)
         maps = [
             state.where(touching[:, i], partial(press, shape), contacts[:, i], sizes[:, geom])
@@ -124,7 +127,7 @@ class TactilePad:
         forces *= layout.gains[gains]
         forces += layout.noise[noise]
         state.put(forces, ~touched, 0.0)
-        return forces.reshape(blank.shape)
+        return forces.reshape(old.shape)
 
     def _delayed(self, state: State, contacts: Array, draw: Array) -> Array:
         xp = state.xp
@@ -140,9 +143,6 @@ class TactilePad:
         contact, size = (xp.asarray(rows, dtype=xp.float32) for rows in (contact, size))
         distances = shape(Grid(xp, contact[:, 3:].reshape(-1, 3, 3).mT, basis), size[..., None])
         return spread(xp, distances, contact[:, 0], contact[:, 1:3], self.stiffness, basis)
-
-    def _layout(self, state: State) -> _Layout | None:
-        return state.constant(self, lambda: self._look_up(state))
 
     def _look_up(self, state: State) -> _Layout | None:
         """None if there is nothing to feel, or if the scene has yet to be prepared."""
