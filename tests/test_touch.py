@@ -90,6 +90,21 @@ def test_a_twist_shifts_the_two_centres_by_its_lever():
     assert (abs(v) < 1.01 * lever).all()
 
 
+def test_a_models_own_defaults_leave_its_pads_alone():
+    def as_from_urdf(spec):
+        spec.default.mesh.scale = [0.001] * 3
+        spec.compiler.fusestatic = True
+        finger, old = spec.body("left"), spec.geom("left")
+        fields = {n: np.copy(getattr(old, n)) for n in ("size", "friction", "solref", "solimp")}
+        spec.delete(old)
+        tip = finger.add_body(pos=(0.1, 0.2, 0.3))
+        tip.add_geom(name="left", type=mujoco.mjtGeom.mjGEOM_BOX, pos=(-0.1, -0.2, -0.3), **fields)
+
+    grip = Grip(**poses(5, 40, 140), edit=as_from_urdf).squeeze(5)
+    assert grip.line_errors()[1].max() < 0.5
+    assert grip.maps.sum((2, 3)) == pytest.approx(grip.finger_forces, rel=0.01)
+
+
 def test_two_things_show_as_two_patches():
     balls = "".join(f'<geom mass="0.01" size="0.01" pos="{x} 0 0"/>' for x in (-0.02, 0.02))
     grip = Grip(balls, 0.02).squeeze(6)

@@ -41,7 +41,7 @@ def pictures(state: State, world: int, width: int, height: int) -> Iterator[Pict
             values = state.physics.numpy(display.term(state)[world])
             shares, stops = values[::-1] / display.full_scale, np.linspace(0, 1, len(_HEAT))
             colours = np.stack([np.interp(shares, stops, channel) for channel in _HEAT.T], -1)
-            zoom = max(width // 4 // values.shape[1], 1)
+            zoom = max(width // 3 // values.shape[1], 1)
             pixels = colours.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1)
             place = mujoco.MjrRect(margin, bottom, *pixels.shape[1::-1])
             bottom += place.height + margin + TITLE_HEIGHT

@@ -12,6 +12,9 @@ from locomanip.kinematics import Chain, bounded_step
 from locomanip.maths import length
 from locomanip.sensors.joints import actuator_index, free_qpos, joint_index, qpos_index
 
+MAX_ERROR = 0.1
+"""In m. The Jacobian says little about a longer step."""
+
 
 @dataclass(frozen=True, eq=False)
 class FollowGripper:
@@ -47,16 +50,7 @@ class FollowGripper:
             return
         xp, joints, speeds = state.xp, self.chain.joints, state.array(self.speeds)
         weights = state.array((1.0,) * 3 + (self.lever,) * 3)
-        errors = goal_errors(state, self.chain.tip) * weights
-        velocity = (errors[:, 1] - errors[:, 0]) / PREVIEW
-        error = errors[:, 0] - velocity * state.dt  # The command is for the end of this step.
-        distance = length(error)[:, None].clip(1e-9, None)
-
-        sag = state.memory(self, 6)
-        creep = error * (distance < 2 * self.max_sag) * (self.gain / 4)
-        state.put(sag, due, (sag + creep).clip(-self.max_sag, self.max_sag))
-        wanted = velocity * self.period + self.gain * error * (0.1 / distance).clip(None, 1.0) + sag
-
+        wanted = self._motion(state, goal_errors(state, self.chain.tip) * weights, due)
         angles = state.joint_pos[:, joint_index(state, joints)]
         low, high, progress = state.constant(self, lambda: self._look_up(state))
         jacobian = self.chain.jacobian(state) * weights[:, None]
@@ -69,6 +63,16 @@ class FollowGripper:
         step = step / xp.amax(abs(step) / (speeds * self.period), -1).clip(1.0, None)[:, None]
         targets = (angles + step / progress).clip(low, high)
         state.put(state.data("ctrl"), due, targets, actuator_index(state, joints))
+
+    def _motion(self, state: State, errors: Array, due: Array) -> Array:
+        """What the tip should do in the next period, from its errors to the command and preview."""
+        velocity = (errors[:, 1] - errors[:, 0]) / PREVIEW
+        error = errors[:, 0] - velocity * state.dt  # The command is for the end of this step.
+        distance, sag = length(error)[:, None].clip(1e-9, None), state.memory(self, 6)
+        creep = error * (distance < 2 * self.max_sag) * (self.gain / 4)
+        state.put(sag, due, (sag + creep).clip(-self.max_sag, self.max_sag))
+        mend = self.gain * error * (MAX_ERROR / distance).clip(None, 1.0)
+        return velocity * self.period + mend + sag
 
     def _look_up(self, state: State) -> Array:
         """Each joint's limits, and how much of the way to a target it gets in a period."""

@@ -73,5 +73,6 @@ def add_mesh(spec: mujoco.MjSpec, name: str, mesh: Any) -> None:
         name=name,
         uservert=mesh.vertices.ravel(),
         userface=mesh.faces.ravel(),
+        scale=(1, 1, 1),  # Whatever the scene's default is.
         inertia=mujoco.mjtMeshInertia.mjMESH_INERTIA_CONVEX,
     )

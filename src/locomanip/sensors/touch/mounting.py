@@ -55,7 +55,9 @@ def mount(spec: mujoco.MjSpec, name: str, face: str) -> None:
         raise ValueError(f"The scene has no geom {name!r} to make a pad of. It has: {names}.")
     if geom.type != _GEOM.mjGEOM_BOX:
         raise ValueError(f"A pad must be a box, but {name!r} has the type {_kind(geom.type)}.")
-    built = spec.copy().compile().geom(name)
+    plain = spec.copy()  # Compiled so that the box's pose stays in its own body's frame.
+    plain.compiler.fusestatic = plain.compiler.alignfree = False
+    built = plain.compile().geom(name)
     u, v, normal = axes = face_axes(built.size, face)
     size, turn, shift = abs(axes) @ built.size, np.zeros(4), np.zeros(3)
     mujoco.mju_mat2Quat(turn, np.column_stack((u, v, np.cross(u, v))).ravel())
@@ -71,7 +73,7 @@ def mount(spec: mujoco.MjSpec, name: str, face: str) -> None:
         userdata=[outward, FACES.index(face)],
     )
     corners = np.array(list(product((-1, 1), repeat=3))) * built.size
-    spec.add_mesh(name=f"{name}_box", uservert=corners.ravel())
+    spec.add_mesh(name=f"{name}_box", uservert=corners.ravel(), scale=(1, 1, 1))
     geom.type, geom.meshname = _GEOM.mjGEOM_MESH, f"{name}_box"
     if not np.isnan(geom.fromto[0]):
         geom.fromto[0], geom.pos, geom.quat = np.nan, built.pos, built.quat
