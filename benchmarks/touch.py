@@ -32,9 +32,9 @@ STILL = (0.0, 0.0, 0.0)
 
 
 def any_angle(state: State, mask: Array) -> None:
-    """Turn the marker in the grip, and move it by up to 10 mm along the pads and 4 mm across."""
+    """Turn the marker in the grip, and move it 10 to 20 mm clear of the palm, and up or down."""
     qpos, half = free_qpos(state, HELD), state.uniform(0.0, np.pi / 2)
-    shift = state.uniform(-1.0, 1.0, 3) * (0.01, 0.0, 0.004)
+    shift = state.uniform(np.array([0.01, 0.0, -0.004]), np.array([0.02, 0.0, 0.004]), 3)
     w, x, y, z = qpos[:, 3:].T
     turned = np.cos(half) * qpos[:, 3:] + np.sin(half) * np.stack((-y, -z, w, x), -1)
     state.put(qpos, mask, np.hstack((qpos[:, :3] + rotate(np, qpos[:, 3:], shift), turned)))
@@ -65,12 +65,16 @@ def played(steps: int, worlds: int, **kwargs: Any) -> Iterator[tuple[Any, np.nda
 
 
 def accuracy(newtons: float, **kwargs: Any) -> dict[str, str]:
-    """Mean and worst errors of the left pad over 400 poses, 2 s after the start."""
+    """Mean and worst errors of the left pad over 400 poses, once the arm has come to rest."""
     *_, (envs, seen) = played(
-        100,
+        200,
         400,
         randomize=False,
-        command={"velocity": STILL, "width": 2 * MARKER_RADIUS - newtons / 1000},
+        command={
+            "velocity": STILL,
+            "gripper": (0.45, 0, 0.65),
+            "width": 2 * MARKER_RADIUS - newtons / 1000,
+        },
         critic_observations={"touch": Touch(PADS[0]), "marker": marker_pose},
         events={"turn": any_angle},
         **kwargs,

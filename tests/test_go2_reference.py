@@ -9,7 +9,7 @@ from helpers import GO2, started
 
 import locomanip
 from locomanip.commands import VELOCITY, WalkIntoReach, base_velocity
-from locomanip.envs.go2_arm_track import FEET, TASK
+from locomanip.envs.go2_arm_track import BODY, FEET, TASK
 
 SHOULDER = np.array([-0.02, 0.0])
 
@@ -82,6 +82,7 @@ def test_the_reference_leans_to_a_level_gripper_at_17_cm_and_keeps_its_feet_down
     assert track[300:, 0] == pytest.approx(0.17, abs=0.005)
     assert (track[300:, 1] > np.cos(np.radians(3))).all()
     assert track[100:, 2:].all()
+    assert not BODY.touched(state).any()
 
 
 def test_legs_that_keep_still_score_as_they_must():
