@@ -9,7 +9,7 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
-from helpers import actions, assert_same, model_draws, play, started, without_step_events
+from helpers import GO2, actions, assert_same, model_draws, play, started, without_step_events
 
 from locomanip.events import Randomize
 
@@ -76,9 +76,10 @@ def test_randomisation_does_not_drift(env_id, num_envs):
 
 def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, device):
     heavier = Randomize("body_mass", ".", 0.7, 1.3, operation="scale")
-    envs = started(
-        env_id, 2, device=device, events={"mass": heavier, **without_step_events(env_id)}
-    )
+    events = {"mass": heavier, **without_step_events(env_id)}
+    if device != "cpu" and env_id == GO2:
+        events["terrain"] = None  # The backends pick other contacts on a height field.
+    envs = started(env_id, 2, device=device, events=events)
     physics, spec = envs.loop.physics, envs.loop.spec
     drawn, start = physics.host(1)
     for body in spec.bodies[1:]:

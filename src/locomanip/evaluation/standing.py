@@ -2,24 +2,16 @@
 
 from typing import Any
 
-from locomanip import sensors
-from locomanip.core import Array, State
 from locomanip.robots import h1_2
-from locomanip.terminations import Tilted
+from locomanip.terminations import Sunk, Tilted
 
 FALLEN_HEIGHT, FALLEN_DEGREES = 0.55, 45.0
-
-
-def sunk(state: State) -> Array:
-    """The pelvis is too low to be standing."""
-    return sensors.position(state, h1_2.PELVIS)[:, 2] < FALLEN_HEIGHT
-
 
 CONDITIONS: dict[str, Any] = {
     "force_source": "estimated",
     "randomize": False,
     "noise": 0.0,
     "max_episode_steps": 500,
-    "terminations": {"tilt": Tilted(h1_2.PELVIS, FALLEN_DEGREES), "sunk": sunk},
+    "terminations": {"tilt": Tilted(h1_2.PELVIS, FALLEN_DEGREES), "sunk": Sunk(FALLEN_HEIGHT)},
 }
 """Trials last 10 s, and the policy gets the estimator's forces."""
