@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from locomanip import rewards, sensors
-from locomanip.commands import GRIPPER, VELOCITY, GripperWaypoints, walking
+from locomanip.commands import GRIPPER, GripperWaypoints, walking
 from locomanip.commands.gripper import goal_errors
 from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_slots
 from locomanip.envs import go2_workspace as workspace
-from locomanip.envs.go2_arm_track import FEET, TROT
+from locomanip.envs.go2_arm_track import FEET, PAPER_ACTION, TROT
 from locomanip.maths import length, squared
 from locomanip.robots import go2_d1
 from locomanip.sensors import ground
@@ -44,12 +44,6 @@ def gripper_precision(state: State) -> Array:
     """exp(-d / 3 cm), with d the gripper's distance from its goal, plus 0.1 m per rad."""
     errors = goal_errors(state, go2_d1.GRIPPER)[:, 0]
     return state.xp.exp((length(errors[:, :3]) + 0.1 * length(errors[:, 3:])) / -0.03)
-
-
-def velocity_error(state: State) -> Array:
-    """|u_xy - v_xy|², which unlike the task's reward still pulls right after a new command."""
-    error = state.commands[VELOCITY] - sensors.local_linear_velocity(state, go2_d1.TRUNK)
-    return squared(error[:, :2])
 
 
 def low_swing(state: State) -> Array:
@@ -97,17 +91,13 @@ class LowDrills:
 REWARDS: dict[str, Term] = {
     "close_tracking": rewards.PlanarTracking(width=0.03),
     "close_yaw_tracking": rewards.YawTracking(width=0.04, wobble=0.0),
-    "action_acceleration": rewards.ActionAcceleration(3.5),
-    **{
-        term.__name__: term
-        for term in (
-            velocity_error,
-            lean_error,
-            gripper_precision,
-            low_swing,
-            missed_stance,
-            restlessness,
-        )
-    },
+    # Unlike the task's reward, this still pulls right after a new command.
+    "velocity_error": rewards.planar_error,
+    "action_acceleration": rewards.ActionAcceleration(PAPER_ACTION),
+    "lean_error": lean_error,
+    "gripper_precision": gripper_precision,
+    "low_swing": low_swing,
+    "missed_stance": missed_stance,
+    "restlessness": restlessness,
 }
 CRITIC_EXTRAS = {"needed_lean": Observation(needed_lean)}

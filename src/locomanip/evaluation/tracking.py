@@ -26,10 +26,14 @@ FIXED_COMMAND = {"max_episode_steps": 500, "settle": 2.0}
 """Trials with a fixed command last 10 s, and the first 2 s are not scored."""
 
 
+def without(env_id: str, *draws: str) -> dict[str, None]:
+    """For `events=`: drops those of these draws that the task has."""
+    return dict.fromkeys(set(draws) & set(task_of(env_id).randomization))
+
+
 def conditions(env_id: str) -> dict[str, Any]:
     """The authors' test settings: no noise, pushes, or draws of the chair's geometry."""
-    off = {"push", "seat_height", "caster_mount"} & set(task_of(env_id).randomization)
-    return {"noise": 0.0, "events": dict.fromkeys(off)}
+    return {"noise": 0.0, "events": without(env_id, "push", "seat_height", "caster_mount")}
 
 
 def velocity(state: State) -> Array:

@@ -8,11 +8,10 @@ from locomanip import sensors
 from locomanip.commands import GRIPPER, VELOCITY, walking
 from locomanip.commands.gripper import goal_errors
 from locomanip.core import Array, State, Term
-from locomanip.envs import task_of
 from locomanip.envs.go2_arm_track import FEET, TROT
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
-from locomanip.evaluation.tracking import squared_error, velocity_rmse
+from locomanip.evaluation.tracking import squared_error, velocity_rmse, without
 from locomanip.maths import length
 from locomanip.robots import go2_d1
 
@@ -47,8 +46,7 @@ def lasting(trial: Trial, seconds: float) -> dict[str, Any]:
 def whole_body(trial: Trial, episodes: int = 500) -> dict[str, Any]:
     """Four runs of `episodes` each, all on the task's own terrain, models and noise."""
     rest, whole = np.zeros((episodes, 3)), lasting(trial, SECONDS)
-    no_push = dict.fromkeys({"push"} & set(task_of(trial.env_id).randomization))
-    calm: dict[str, Any] = {**whole, "events": no_push}
+    calm: dict[str, Any] = {**whole, "events": without(trial.env_id, "push")}
     low = np.random.default_rng(trial.seed).uniform(*LOW_CORNERS, (episodes, 3))
     on_the_move = {"gripper": gripper_errors, "trot": in_step}
     measures = {name: _while_walking(term) for name, term in on_the_move.items()}

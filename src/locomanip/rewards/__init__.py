@@ -62,7 +62,13 @@ from locomanip.rewards.stance import (
     StanceHeight,
     Stumble,
 )
-from locomanip.rewards.tracking import GripperTracking, LinearTracking, PlanarTracking, YawTracking
+from locomanip.rewards.tracking import (
+    GripperTracking,
+    LinearTracking,
+    PlanarTracking,
+    YawTracking,
+    planar_error,
+)
 
 __all__ = [
     "ActionAcceleration",
@@ -121,6 +127,7 @@ __all__ = [
     "base_tilt_rate",
     "failure",
     "joint_acceleration",
+    "planar_error",
     "power",
     "speed_change",
     "vertical_speed",

@@ -21,6 +21,12 @@ class LinearTracking:
         return state.xp.exp(squared(error) / -self.width)
 
 
+def planar_error(state: State) -> Array:
+    """|u_xy - v_xy|², with v in m/s."""
+    error = state.commands[VELOCITY] - local_linear_velocity(state, state.task.root)
+    return squared(error[:, :2])
+
+
 @dataclass(frozen=True)
 class PlanarTracking:
     """exp(-|u_xy - v_xy|² / width), with v in m/s."""
@@ -28,8 +34,7 @@ class PlanarTracking:
     width: float = 0.2
 
     def __call__(self, state: State) -> Array:
-        error = state.commands[VELOCITY] - local_linear_velocity(state, state.task.root)
-        return state.xp.exp(squared(error[:, :2]) / -self.width)
+        return state.xp.exp(planar_error(state) / -self.width)
 
 
 @dataclass(frozen=True)
