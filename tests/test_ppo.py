@@ -22,8 +22,8 @@ from examples.ppo import checkpoint
 from examples.ppo.algorithm import make_algorithm
 from examples.ppo.config import RECIPES, Config
 from examples.ppo.env import make_env
-from examples.ppo.soap import Soap
 from examples.ppo.train import train
+from examples.soap import Soap
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 
 ROOT = Path(__file__).parents[1]

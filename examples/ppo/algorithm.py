@@ -17,9 +17,11 @@ from examples.ppo.context import ContextActor, ContextCritic, Layout
 from examples.ppo.estimating import EstimatorTraining
 from examples.ppo.internal_model import InternalModel
 from examples.ppo.pooled import PooledActor, Regression
-from examples.ppo.soap import Soap
+from examples.ppo.tactile import TactileActor
 from examples.ppo.tying import TiedWeights
+from examples.soap import Soap
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
+from locomanip.core import SUCCESS
 from locomanip.core.names import by_pattern
 
 GROUPS = {"actor": ["actor"], "critic": ["critic"]}
@@ -79,6 +81,8 @@ class ReferencePPO(PPO):
         self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
     ) -> dict[str, torch.Tensor]:
         final, cut = extras["final_obs"]["critic"], extras["time_outs"]
+        if isinstance(self.actor, TactileActor):  # The end of a clip is only a time-out.
+            cut = cut | extras["log"][f"termination/{SUCCESS}"]
         if self.command is not None:
             old = self.transition.observations["critic"][:, self.command]
             redrawn = (final[:, self.command] - old).abs().amax(-1) > COMMAND_JUMP
@@ -111,8 +115,10 @@ def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]
     obs, actor_class = env.get_observations(), MLPModel
     shared = {"activation": config.activation, "obs_normalization": True}
     noise = {"class_name": "GaussianDistribution", "std_type": "log"}
-    if config.variant == "pooled":
-        actor_class = partial(PooledActor, config, env)
+    if config.variant in ("pooled", "tactile"):
+        actor_class = partial(
+            PooledActor if config.variant == "pooled" else TactileActor, config, env
+        )
     elif config.variant != "mlp":
         actor_class = partial(ContextActor, config, Layout(env.env))
     actor = actor_class(

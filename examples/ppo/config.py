@@ -1,6 +1,6 @@
 """Every setting of a training run, and the recipes that the command line starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -72,9 +72,9 @@ class Config:
     critic_extras: bool = False
     """Also show the critic what the added rewards depend on, on the H1-2 and the Go2."""
 
-    variant: Literal["mlp", "fame", "fame-pose", "raw-force", "pooled"] = "mlp"
+    variant: Literal["mlp", "fame", "fame-pose", "raw-force", "pooled", "tactile"] = "mlp"
     """A plain MLP; FAME's networks with a latent of pose and forces, of the pose, or none; or the
-    Go2's, which averages old frames."""
+    Go2's, which averages old frames, and in stage 2 has a reflex to touch."""
     actor: tuple[int, ...] = (512, 256, 128)
     critic: tuple[int, ...] = (512, 256, 128)
     encoder: tuple[int, ...] = (256, 128)
@@ -271,3 +271,51 @@ RECIPES = {
         ),
     ),
 }
+RECIPES["go2-touch-cpu"] = (
+    "Stage 2 of the Go2, from the stage-1 reference, with that one's last rewards.",
+    replace(
+        RECIPES["go2-cpu"][1],
+        env_id="Go2TactileTrack-v0",
+        init="Go2ArmTrack-v0",
+        steps=2_500_000,
+        critic_warmup=20,
+        curriculum_term=None,
+        rewards=(
+            ("alive", 4.0),
+            ("height", 0.0),
+            ("lean_error", -15.0),
+            ("gripper_precision", 2.0),
+            ("close_tracking", 1.5),
+            ("linear_tracking", 2.0),
+            ("velocity_error", -8.0),
+            ("yaw_tracking", 1.5),
+            ("close_yaw_tracking", 0.7),
+            ("low_swing", -20.0),
+            ("missed_stance", -2.0),
+            ("restlessness", -8.0),
+            ("collision", -2.0),
+            ("swing_force", -4.0),
+            ("stance_velocity", -1.5),
+            ("joint_acceleration", -2.5e-07),
+            ("tilt_rate", -0.15),
+            ("action_acceleration", -0.015),
+            ("foot_force", -0.003),
+            ("gripper_steadiness", 2.0),
+            ("touch_tracking", 4.0),
+            ("position_tracking", 1.2),
+            ("base_stable", -0.4),
+            ("leg_posture", -0.1),
+            ("smooth", -2.0),
+        ),
+        standing=None,
+        episode_steps=None,
+        variant="tactile",
+        symmetry=False,
+        std_by_joint=(("shift|rotation", 0.4), ("width", 1.0)),
+        learning_rate=5e-4,
+        kl=0.02,
+        cut_at_commands=False,
+        entropy=0.002,
+        anneal=0.2,
+    ),
+)

@@ -8,7 +8,7 @@ from rsl_rl.storage import RolloutStorage
 from rsl_rl.utils import reduce_gradients_in_buckets
 
 from examples.ppo.config import Config
-from examples.ppo.soap import Soap
+from examples.soap import Soap
 
 BUCKET_MB = 25
 

@@ -1,7 +1,5 @@
 """Between rsl_rl's actor and a policy file, in both directions."""
 
-import logging
-import warnings
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,8 +8,10 @@ import onnx
 import torch
 from rsl_rl.models import MLPModel
 
+from examples.exporting import to_onnx
 from examples.ppo.checkpoint import Progress, last_settings, settings_of
 from examples.ppo.config import Config
+from examples.ppo.tactile import TactileActor
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.policies import load_policy, save_policy
 
@@ -30,30 +30,8 @@ class Deployed(torch.nn.Module):
 
 def export_policy(path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progress) -> None:
     """Write one ONNX file that needs nothing else, and that `import_policy` can go on from."""
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            Deployed(actor, env.action_scale).eval(),
-            (torch.zeros(2, actor.obs_dim),),
-            input_names=["observation"],
-            output_names=["action"],
-            dynamic_shapes=({0: "batch"},),
-            opset_version=18,
-            optimize=False,  # Weights keep their names.
-            verbose=False,
-        )
-    assert program is not None
-    model = program.model_proto
-    graph = model.graph
-    for part in (
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
-        del part.metadata_props[:]  # Stack traces, with the paths of this machine.
+    inputs = {"observation": torch.zeros(2, actor.obs_dim)}
+    model = to_onnx(Deployed(actor, env.action_scale), inputs, "action")
     training = {
         "trainer": "examples/ppo",
         **asdict(progress),
@@ -66,14 +44,16 @@ def export_policy(path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progr
 def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config) -> dict:
     """Give `actor` a policy's weights, normaliser and noise. Returns how that was trained."""
     policy = load_policy(source)
-    policy.check(env.env)
+    widen = isinstance(actor, TactileActor) and policy.metadata.get("env_id") == "Go2ArmTrack-v0"
+    if not widen:
+        policy.check(env.env)
     training = policy.metadata.get("training", {})
     if training.get("trainer") != "examples/ppo":
         raise ValueError(f"{policy.path} was not made by this trainer, so it cannot be fine-tuned.")
     theirs, ours = last_settings(training["stages"]), settings_of(config)
     shape = ["actor", "activation", "action_scale"]
     if {theirs["variant"], config.variant} != {"mlp"}:
-        shape += ["variant", "encoder", "estimator"]
+        shape += ["encoder", "estimator"] if widen else ["variant", "encoder", "estimator"]
     if any(theirs[name] != ours[name] for name in shape):
         flags = (
             f"--{name.replace('_', '-')} {' '.join(map(str, np.ravel(theirs[name])))}"
@@ -91,5 +71,7 @@ def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config
     state["obs_normalizer._var"] = state["obs_normalizer._std"] ** 2
     state["obs_normalizer.count"] = torch.tensor(training["normalizer_count"])
     state["distribution.log_std_param"] = torch.tensor(training["std"]).log()
+    if widen:
+        state = actor.widened(state)
     actor.load_state_dict({name: state[name] for name in actor.state_dict()})
     return training

@@ -31,10 +31,11 @@ class PooledActor(EstimatingActor):
         if not set(ESTIMATED) <= set(critic):
             raise ValueError(f"--variant pooled is for the Go2's tasks, not {env.env.spec.id}.")
         frames = env.env.loop.task.history[0].frames
-        self.frame = env.env.loop.observers["actor"].newest.shape[1]
+        self.frame = env.env.layout["actor"]["clock"].stop // frames
         self.estimated = [critic[name] for name in ESTIMATED]
         self._sizes = len(AGES) * self.frame, sum(s.stop - s.start for s in self.estimated)
-        self._mirror = joined(*(part_of(env.mirrors["critic"], s) for s in self.estimated))
+        if config.tied_weights:
+            self._mirror = joined(*(part_of(env.mirrors["critic"], s) for s in self.estimated))
         super().__init__(*args, **kwargs)
         self.estimator = MLP(*self._sizes, config.estimator, config.activation)
         ages = torch.arange(frames).flip(0)
@@ -49,7 +50,8 @@ class PooledActor(EstimatingActor):
 
     def pools(self, observation: torch.Tensor) -> torch.Tensor:
         """The normalised frames' means, newest first."""
-        frames = self.obs_normalizer(observation).unflatten(1, (-1, self.frame))
+        frames = self.obs_normalizer(observation)[:, : self.pooling.shape[1] * self.frame]
+        frames = frames.unflatten(1, (-1, self.frame))
         return (self.pooling @ frames).flatten(1)
 
     def ties(self, inputs: Mirror, outputs: Mirror) -> list[Tie]:

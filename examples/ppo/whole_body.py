@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from locomanip import rewards, sensors
 from locomanip.commands import GRIPPER, GripperWaypoints, walking
-from locomanip.commands.gripper import goal_errors
+from locomanip.commands.gripper import goal_errors, goal_point
 from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_slots
 from locomanip.envs import go2_workspace as workspace
 from locomanip.envs.go2_arm_track import FEET, PAPER_ACTION, TROT
@@ -44,6 +44,13 @@ def gripper_precision(state: State) -> Array:
     """exp(-d / 3 cm), with d the gripper's distance from its goal, plus 0.1 m per rad."""
     errors = goal_errors(state, go2_d1.GRIPPER)[:, 0]
     return state.xp.exp((length(errors[:, :3]) + 0.1 * length(errors[:, 3:])) / -0.03)
+
+
+def gripper_steadiness(state: State) -> Array:
+    """exp(-d / 5 mm), with d the gripper's distance from its goal."""
+    return state.xp.exp(
+        length(goal_point(state) - sensors.position(state, go2_d1.GRIPPER)) / -0.005
+    )
 
 
 def low_swing(state: State) -> Array:
@@ -96,6 +103,7 @@ REWARDS: dict[str, Term] = {
     "action_acceleration": rewards.ActionAcceleration(PAPER_ACTION),
     "lean_error": lean_error,
     "gripper_precision": gripper_precision,
+    "gripper_steadiness": gripper_steadiness,
     "low_swing": low_swing,
     "missed_stance": missed_stance,
     "restlessness": restlessness,

@@ -22,9 +22,13 @@ class JointTargets:
     """Seconds for which the motors hold a target. The actions in between do not reach them."""
 
     def __call__(self, state: State) -> None:
+        self.apply(state, state.action)
+
+    def apply(self, state: State, action: Array) -> None:
+        """The same for values that come from elsewhere, such as a controller."""
         actuators, joints, scale = state.constant(self, lambda: self._look_up(state))
         neutral = (state.pose - encoder_bias(state))[:, joints]
-        targets = neutral + scale * state.action
+        targets = neutral + scale * action
         if self.period is None:
             state.data("ctrl")[:, actuators] = targets
         else:

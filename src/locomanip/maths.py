@@ -82,3 +82,24 @@ def rotation_between(xp: Any, start: Array, end: Array) -> Array:
     axis = start[..., :1] * b - end[..., :1] * a + cross(xp, a, b)
     sine = length(axis)[..., None].clip(1e-9, None)
     return axis * xp.copysign(2 * xp.arctan2(sine, abs(w)) / sine, w)
+
+
+def to_euler(xp: Any, quaternion: Array) -> Array:
+    """The inverse of `from_euler`. It is exact at a pitch of ±π/2 too. Angles may pass ±π."""
+    w, x, y, z = (quaternion[..., i] for i in range(4))
+    total, gap = xp.arctan2(z + x, w - y), xp.arctan2(z - x, w + y)
+    pitch = 2 * xp.arctan2(xp.hypot(z - x, w + y), xp.hypot(z + x, w - y)) - xp.pi / 2
+    return xp.stack((total - gap, pitch, total + gap), -1)
+
+
+def compose(xp: Any, second: Array, first: Array) -> Array:
+    """The quaternion of one rotation after another, both in common axes."""
+    a, b = second[..., 1:], first[..., 1:]
+    w = second[..., :1] * first[..., :1] - (a * b).sum(-1)[..., None]
+    return xp.concatenate((w, second[..., :1] * b + first[..., :1] * a + cross(xp, a, b)), -1)
+
+
+def from_vector(xp: Any, rotation: Array) -> Array:
+    """The quaternion of a rotation vector, in rad."""
+    angle = length(rotation)[..., None].clip(1e-9, None)
+    return xp.concatenate((xp.cos(angle / 2), rotation * (xp.sin(angle / 2) / angle)), -1)

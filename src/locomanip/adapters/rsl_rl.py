@@ -35,9 +35,8 @@ class RslRlVecEnv(VecEnv):
         action_scale: float = 1.0,
         **kwargs: Any,
     ) -> None:
-        env: Any = gym.make_vec(
-            env_id, num_envs, privileged=True, autoreset_mode=AutoresetMode.DISABLED, **kwargs
-        )
+        fixed: Any = {"privileged": True, "flat": True, "autoreset_mode": AutoresetMode.DISABLED}
+        env: Any = gym.make_vec(env_id, num_envs, **fixed, **kwargs)
         self.env = env
         self.action_scale = action_scale
         self.num_envs = num_envs
@@ -54,11 +53,11 @@ class RslRlVecEnv(VecEnv):
     @property
     def episode_length_buf(self) -> torch.Tensor:
         """Steps into each episode. Assigning it staggers the time-outs."""
-        return torch.as_tensor(self.env.loop.state.steps)
+        return torch.as_tensor(self.env.loop.state.steps) // self.env.loop.task.control_steps
 
     @episode_length_buf.setter
     def episode_length_buf(self, steps: torch.Tensor) -> None:
-        self.episode_length_buf.copy_(steps)
+        torch.as_tensor(self.env.loop.state.steps).copy_(steps * self.env.loop.task.control_steps)
 
     def get_observations(self) -> TensorDict:
         """The observations that the last step or reset returned."""

@@ -8,6 +8,7 @@ import tyro
 
 from locomanip.cli.bench import bench
 from locomanip.cli.play import play
+from locomanip.cli.record import record
 from locomanip.cli.score import score
 from locomanip.cli.tasks import export, info, list_tasks
 
@@ -16,6 +17,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "info": info,
     "play": play,
     "eval": score,
+    "record": record,
     "bench": bench,
     "export": export,
 }

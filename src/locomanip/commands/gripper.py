@@ -25,6 +25,8 @@ MAX_DISTANCE = 10.0
 """Of a held goal, in m along any axis."""
 TOURS, STOPS, PATH_SAMPLES, MAX_TRIES = 2048, 4, 10, 200
 _POSE = Slots(("x", "y", "z", "roll", "pitch", "yaw"), (1, -1, 1, -1, 1, -1))
+POSE_AND_PREVIEW = _POSE + _POSE.per(("next",))
+WIDTH_SLOTS = Slots(("width",), (1,))
 
 
 def goals_in_world(state: State) -> tuple[Array, Array]:
@@ -99,7 +101,7 @@ class GripperWaypoints:
 
     def slots(self, state: State) -> Slots:
         """The pose, and its preview."""
-        return _POSE + _POSE.per(("next",))
+        return POSE_AND_PREVIEW
 
     def parse(self, state: State, value: Any) -> Any:
         """A pose alone is one that stays. A point alone is for a level gripper facing ahead."""
@@ -154,7 +156,7 @@ class GripperWidth:
 
     def slots(self, state: State) -> Slots:
         """One value."""
-        return Slots(("width",), (1,))
+        return WIDTH_SLOTS
 
     def parse(self, state: State, value: Any) -> Any:
         """A plain number will do."""

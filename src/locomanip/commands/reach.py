@@ -10,6 +10,8 @@ from locomanip.maths import length, turn
 from locomanip.robots import go2_d1
 from locomanip.sensors.ground import heading
 
+HORIZON = 16
+"""The steps of a plan, which the rule's gain suits."""
 EASY_REACH = 0.47
 """70% of the D1's reach, in m, which leaves room to turn the gripper."""
 
@@ -47,6 +49,17 @@ def base_velocity(
     walks = (size > start) | (moving & (size > 0))
     velocity = total * ((gain * size).clip(*speeds) * walks / size.clip(1e-9, None))[..., None]
     return xp.concatenate((velocity, xp.zeros_like(velocity[..., :1])), -1)
+
+
+def walk_to_work(xp: Any, targets: Array, base: Array, moving: Array) -> Array:
+    """`base_velocity` for work on a fixture, from targets in the world and the base's (x, y, yaw).
+
+    The gripper has to face its work, so the easy reach is a disc ahead of the robot. The base
+    rests while the targets stay within 0.3 m of its middle, and else walks until within 0.07 m.
+    """
+    away = targets - xp.concatenate((base[..., :2], 0 * base[..., :1]), -1)[..., None, :]
+    seen, reach = turn(xp, -base[..., 2:3], away), xp.where(moving, 0.07, 0.3)
+    return base_velocity(xp, seen, moving, reach=reach, shoulder=(0.53, 0.0))
 
 
 @dataclass(frozen=True)

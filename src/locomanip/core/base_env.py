@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import gymnasium as gym
 import numpy as np
 
+from locomanip.core.eyes import Eyes
 from locomanip.core.loop import Loop
 from locomanip.core.slots import Slots
+from locomanip.core.task import SUCCESS
 from locomanip.physics import Array
 
 if TYPE_CHECKING:
@@ -37,16 +39,14 @@ class BaseEnv:
         self._loop: Loop | None = make_loop()
         self._started = False
         self.set_command(command)
-        self.metadata = self.metadata | {"render_fps": round(1 / self.loop.state.dt)}
+        self.metadata = self.metadata | {"render_fps": round(1 / self.loop.state.period)}
 
         observers, state = self.loop.observers, self.loop.state
-        self._groups = {
-            group: gym.spaces.Box(-np.inf, np.inf, (observer.values.shape[1],), np.float32)
-            for group, observer in observers.items()
-        }
+        self._eyes = Eyes(state.task.images)
         self._action_space = gym.spaces.Box(-1.0, 1.0, (state.action.shape[1],), np.float32)
+        space = self._readings(_space_of)
         self._observation_space = (
-            gym.spaces.Dict(dict(self._groups)) if self.loop.privileged else self._groups["actor"]
+            gym.spaces.Dict(space | self._eyes.spaces) if isinstance(space, dict) else space
         )
         action = state.task.action
         self.layout = {group: observer.layout for group, observer in observers.items()}
@@ -68,7 +68,13 @@ class BaseEnv:
     @property
     def state_space(self) -> gym.spaces.Box:
         """The space of one world's `state()`."""
-        return self._groups["critic"]
+        return _space_of(self.loop.observers["critic"].values)
+
+    @property
+    def failures(self) -> tuple[str, ...]:
+        """The reason that each code of `info["failure"]` stands for. 0 is no failure."""
+        ends = (name for name in self.loop.task.terminations if name != SUCCESS)
+        return ("", *ends, "diverged", "timeout")
 
     @property
     def curriculum(self) -> float:
@@ -119,6 +125,7 @@ class BaseEnv:
         for name, array in live.items():
             array[...] = physics.asarray(saved[name], array.dtype)
         physics.restored()
+        self._eyes.forget()
         self._started = snapshot["started"]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -134,10 +141,43 @@ class BaseEnv:
 
     def _observation(self, take: Callable[[Array], Array]) -> Any:
         """The current observation, with `take` applied to each of its live arrays."""
-        observers = self.loop.observers
-        if self.loop.privileged:
-            return {group: take(observer.values) for group, observer in observers.items()}
-        return take(observers["actor"].values)
+        observation = self._readings(take)
+        for name, images in self._eyes.look(self.loop.state).items():
+            observation[name] = take(images)
+        return observation
+
+    def _readings(self, take: Callable[[Array], Array]) -> Any:
+        """All of that but the images."""
+        actor, critic = self.loop.observers.values()
+        own = {"critic": take(critic.values)} if self.loop.privileged else {}
+        if not self.loop.task.keyed:
+            return {"actor": take(actor.values)} | own if own else take(actor.values)
+        return {
+            key: take(actor.values[:, span].reshape(-1, *actor.shapes[actor.sources[key]]))
+            for key, span in actor.layout.items()
+        } | own
+
+    def _step_limit(self) -> int | None:
+        """The task's own time limit, in steps."""
+        seconds = self.loop.task.time_limit
+        return None if seconds is None else round(seconds / self.loop.state.period)
+
+    def _out_of_time(self, limit: int | None) -> Array:
+        return self.loop.state.steps >= (limit * self.loop.task.control_steps if limit else 2**62)
+
+    def _outcome(self, truncated: Array) -> dict[str, Array]:
+        """`is_success` and `failure`, if the task can succeed."""
+        loop, xp = self.loop, self.loop.physics.xp
+        if SUCCESS not in loop.task.terminations:
+            return {}
+        ends = [
+            loop.terminations[:, i] for i, n in enumerate(loop.task.terminations) if n != SUCCESS
+        ]
+        failed = 1 * xp.stack((*ends, loop.diverged, truncated & ~loop.state.terminated), -1)
+        return {
+            "is_success": loop.physics.copy(loop.state.succeeded),
+            "failure": (failed.argmax(-1) + 1) * xp.amax(failed, -1),
+        }
 
     def _require_reset(self) -> None:
         if not self._started:
@@ -155,4 +195,9 @@ class BaseEnv:
     def _release(self) -> None:
         if view := vars(self).pop("view", None):
             view.close()
+        self._eyes.close()
         self._loop = None
+
+
+def _space_of(rows: Array) -> gym.spaces.Box:
+    return gym.spaces.Box(-np.inf, np.inf, tuple(rows.shape[1:]), np.float32)

@@ -65,6 +65,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         if seed is None and not self._started:
             seed = int(self.np_random.integers(2**63))
         self.loop.reset(seeds=[seed])
+        self._eyes.forget()
         self._started = True
         if self.render_mode == "human":
             self.render()
@@ -76,21 +77,23 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         if action.shape != (shape := self._action_space.shape):
             raise ValueError(f"Expected an action of shape {shape}, got {action.shape}.")
         loop.step(action[None])
+        self._eyes.forget()
         if self.render_mode == "human":
             self.render()
-        task = loop.task
+        task, truncated = loop.task, self._out_of_time(self._step_limit())
         info = {
             "reward_terms": dict(zip(task.rewards, loop.reward_terms[0].tolist(), strict=True)),
             "terminations": dict(
                 zip(task.terminations, loop.terminations[0].tolist(), strict=True)
             ),
-            "diverged": loop.physics.diverged.item(),
+            "diverged": loop.diverged.item(),
+            **{name: value.item() for name, value in self._outcome(truncated).items()},
         }
         return (
             self._observation(_row),
             loop.reward.item(),
             loop.state.terminated.item(),
-            False,
+            truncated.item(),
             info,
         )
 

@@ -12,7 +12,7 @@ from locomanip.core.observer import Observer
 from locomanip.core.randomization import model_ops
 from locomanip.core.sensor import Sensor
 from locomanip.core.state import State
-from locomanip.core.task import Task
+from locomanip.core.task import SUCCESS, Task
 from locomanip.physics import Array, Op, Physics
 
 
@@ -20,6 +20,7 @@ class Loop:
     """Runs a task's terms over a batch of worlds. Its results are live arrays: copy to keep.
 
     A step is: action and step events; physics; terminations, rewards, commands, observations.
+    With a controller, commands, its action, step events and physics repeat within that step.
     A reset is: model events; reset events; sensors; commands, observations. Resets work under a
     mask and nothing is read back, so a GPU replays each stretch of term code as a graph.
     """
@@ -41,7 +42,11 @@ class Loop:
             sensors[sensor] = len(self.spec.sensors)
             sensor.add_to(self.spec)
         stages = self._bind(backend(self.spec.compile()), sensors)
-        self._act, self._score, self._observe, *self._starts = map(self.physics.fuse, stages)
+        self._control_steps, self._starts = (
+            list(map(self.physics.fuse, own)) for own in stages[:2]
+        )
+        self._control_steps += self._control_steps[1:] * (task.control_steps - 2)
+        self._score, self._observe = map(self.physics.fuse, stages[2])
         self.state.rehearsing = False
         self.diverged_count[:] = 0
 
@@ -49,8 +54,9 @@ class Loop:
         """Advance all worlds. Those masked by `void` earn nothing and do not end."""
         self._take(action)
         self._void[:] = void
-        self._act()
-        self.physics.step()
+        for prepare in self._control_steps:
+            prepare()
+            self.physics.step()
         self._score()
         self._check_finite(self.reward_terms, self._reward_layout)
         self._check_observations()
@@ -83,7 +89,7 @@ class Loop:
             **self.physics.arrays(),
             **self.commander.arrays(),
             **{f"memory {i}": memory for i, memory in enumerate(state.memories.values())},
-            **{group: observer.values for group, observer in self.observers.items()},
+            **{group: own.values for group, own in (self.observers | self._inner).items()},
             "steps": state.steps,
             "curriculum": state.curriculum,
             "episode key": state.random.episode_key,
@@ -91,14 +97,19 @@ class Loop:
             "diverged count": self.diverged_count,
         }
 
-    def _bind(self, physics: Physics, sensors: Mapping[Sensor, int]) -> list[list[Op]]:
-        """Allocate the results, then build and rehearse the stretches of term code."""
+    def _bind(self, physics: Physics, sensors: Mapping[Sensor, int]) -> list[list[list[Op]]]:
+        """Allocate the results, then build and rehearse the stretches of term code.
+
+        They are those before the physics of a first and a later control step, those of a reset,
+        and those that finish a step and a reset.
+        """
         task, xp = self.task, physics.xp
         self.physics = physics
         self.state = state = State(task, physics, sensors)
         self.reward = physics.zeros()
         self.reward_terms = physics.zeros(len(task.rewards))
         self.terminations = physics.zeros(len(task.terminations), dtype=xp.bool)
+        self.diverged = physics.zeros(dtype=xp.bool)
         self.diverged_count = physics.zeros(dtype=xp.int64)
         self._weights = physics.asarray([reward.weight for reward in task.rewards.values()])
         self._reward_layout: dict[str, Any] = {
@@ -115,12 +126,16 @@ class Loop:
             }
             groups = self.observers if self.privileged else ["actor"]
             self._observed = [self.observers[group] for group in groups]
-            observe = self.commander.ops + [op for group in self._observed for op in group.ops]
-            act = [
-                Op("action history", self._remember_action),
-                ops.call(state, "action", task.action),
-                *ops.events(state, "step", ~self._mask),
-            ]
+            observe = [op for group in self._observed for op in group.ops]
+            control, self._inner = ops.events(state, "step", ~self._mask), {}
+            if own := task.controller:
+                inner = Observer(state, "controller", own.observations, own.history)
+                acting = ops.call(state, "The controller", own.act, inner.values)
+                control = [*self.commander.ops, *inner.aging, *inner.ops, acting, *control]
+                self._inner["controller"] = inner
+            else:
+                observe = self.commander.ops + observe
+            act = [Op("action history", self._begin), ops.call(state, "action", task.action)]
             score = [
                 *self._columns("termination", task.terminations, self.terminations),
                 Op("terminated", self._end),
@@ -136,7 +151,7 @@ class Loop:
             ]
             posed = ops.events(state, "posed", self._mask)
             shown = [ops.call(state, f"display {n!r}", d.term) for n, d in task.displays.items()]
-            for op in (*start, *posed, *observe, *act, *score, *shown):
+            for op in (*start, *posed, *observe, *act, *control, *score, *shown):
                 op.run()
 
         updates = [
@@ -145,9 +160,12 @@ class Loop:
             )
             for i, (term, memory, update) in enumerate(state.updates)
         ]
-        aging = self.observers["actor"].aging
-        after = [Op("clock", self._tick), *updates, *score, *aging, *observe]
-        return [act, after, observe, *filter(None, (start, posed))]
+        after, aging = [Op("clock", self._tick), *updates], self.observers["actor"].aging
+        return [
+            [act + control, after + control][: task.control_steps],
+            [*filter(None, (start, posed))],
+            [after + score + aging + observe, observe],
+        ]
 
     def _columns(self, kind: str, terms: Mapping[str, Any], table: Array) -> list[Op]:
         return [
@@ -177,27 +195,32 @@ class Loop:
             name = next(name for name, span in layout.items() if not finite[:, span].all())
             raise ValueError(f"{name} is not finite in world {finite.all(1).argmin()}.")
 
-    def _remember_action(self) -> None:
+    def _begin(self) -> None:
+        self.diverged[:] = False
         actions = self.state.actions
         actions[:, 2] = actions[:, 1]
         actions[:, 1] = actions[:, 0]
         actions[:, 0] = self._action.clip(-1.0, 1.0)
 
     def _tick(self) -> None:
+        self.diverged |= self.physics.diverged
         self.state.steps += 1
         self.state.random.next_step()
 
     def _end(self) -> None:
-        diverged = self.physics.diverged
+        diverged = self.diverged
         self._unscored[:] = diverged | self._void
         if self.state.any(self._unscored):
             diverged &= ~self._void
             self.diverged_count += diverged
             self.terminations &= ~self._unscored[:, None]
         self.state.terminated[:] = self.terminations.any(-1) | diverged
+        if SUCCESS in self.task.terminations:
+            success = self.terminations[:, list(self.task.terminations).index(SUCCESS)]
+            self.state.succeeded[:] = success & (self.terminations.sum(-1) == 1)
 
     def _pay(self) -> None:
-        self.reward_terms *= self._weights * self.state.dt
+        self.reward_terms *= self._weights * self.state.period
         if self.state.any(self._unscored):
             self.state.put(self.reward_terms, self._unscored, 0.0)
         self.reward[:] = self.reward_terms.sum(-1)

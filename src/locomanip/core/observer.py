@@ -32,6 +32,8 @@ class Observer:
         shapes = {name: _row_shape(state, labels[name], terms[name]) for name in terms}
         sizes = {name: math.prod(shape) for name, shape in shapes.items()}
         spans = _side_by_side(sizes)
+        self.shapes = {name: shape or (1,) for name, shape in shapes.items()}
+        """Of one world's values of each term."""
         self.labelled = {labels[name]: span for name, span in spans.items()}
         """Where each term lies in `newest`, under the name that messages call it by."""
         self.newest = physics.zeros(sum(sizes.values()), dtype=state.xp.float32)

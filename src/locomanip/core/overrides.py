@@ -25,6 +25,7 @@ def configure(
     events: Overrides = None,
     randomize: bool = True,
     noise: float = 1.0,
+    flat: bool = False,
     edit_spec: Callable[[mujoco.MjSpec], object] | None = None,
     render_mode: str | None = None,
     **options: Any,
@@ -41,6 +42,7 @@ def configure(
         events: Likewise.
         randomize: Whether to keep the task's randomisation and pushes.
         noise: Scales all observation noise.
+        flat: Observe one row, even in a task that has a key per term.
         edit_spec: Changes the `MjSpec` in place before it is compiled.
         render_mode: With None, the displays are dropped.
         **options: The task's own, such as `force_source`.
@@ -51,6 +53,8 @@ def configure(
             valid = f" The task's own are: {', '.join(own.options)}." if own.options else ""
             raise TypeError(f"The env got an unexpected keyword argument {name!r}.{valid}")
         own = own.options[name](own, value)
+    if flat and own.images:
+        raise ValueError("An image does not fit in a row. Leave out either `flat` or the camera.")
     if not (_is_number(noise) and noise >= 0):
         raise ValueError(f"noise must be a number, zero or more, not {noise!r}.")
 
@@ -60,6 +64,8 @@ def configure(
             raise ValueError(f"{group}= drops every term. At least one must remain.")
         return {name: entry._replace(noise=entry.noise * noise) for name, entry in merged.items()}
 
+    if inner := own.controller:
+        inner = inner._replace(observations=observed("controller", inner.observations, None))
     all_events = _merge("events", {**own.events, **own.randomization}, events)
     left_out = set() if randomize else set(own.randomization) - set(events or ())
     return dataclasses.replace(
@@ -73,6 +79,8 @@ def configure(
         terminations=_merge("terminations", own.terminations, terminations),
         events={name: event for name, event in all_events.items() if name not in left_out},
         randomization={},
+        keyed=own.keyed and not flat,
+        controller=inner,
         displays=own.displays if render_mode else {},
         noise=own.noise * noise,
     )

@@ -58,6 +58,8 @@ class State:
         """Control steps since the episode began."""
         self.terminated = physics.zeros(dtype=self.xp.bool)
         """Whether this step ends the episode. Rewards may read it."""
+        self.succeeded = physics.zeros(dtype=self.xp.bool)
+        """Whether it ends with the termination `success` and no other."""
         self.curriculum = physics.asarray([1.0])
         """From 0, the easiest, to 1, the task itself."""
         self.commands = {
@@ -74,6 +76,11 @@ class State:
     def dt(self) -> float:
         """The length of a control step in seconds."""
         return self.model.opt.timestep * self.task.substeps
+
+    @property
+    def period(self) -> float:
+        """The length of a step of the env in seconds: `dt`, unless the task has a controller."""
+        return self.dt * self.task.control_steps
 
     @property
     def joint_pos(self) -> Array:
@@ -129,7 +136,7 @@ class State:
         """An array of shape (worlds, *shape) that lasts for an episode and starts at zero.
 
         Terms that use the same key share it. With `update`, it becomes `update(state, memory)`
-        after the physics of each step, however many terms read it.
+        after the physics of each control step, however many terms read it.
         """
         memory = self.memories.get(key)
         if memory is None:

@@ -30,8 +30,12 @@ Its optional method `draw(scene, data)` shows it when rendering.
 """
 
 
+SUCCESS = "success"
+"""The name of the termination that is no failure. With it, steps report `is_success`."""
+
+
 class Reward(NamedTuple):
-    """Adds `weight * term(state) * dt` to the reward."""
+    """Adds `weight * term(state) * state.period` to the reward."""
 
     term: Term
     weight: float
@@ -69,6 +73,25 @@ class Marker(NamedTuple):
 
     term: Term
     radius: float = 0.02
+
+
+class Image(NamedTuple):
+    """Observes what a camera of the scene sees, as (height, width, 3) bytes."""
+
+    camera: str
+    width: int
+    height: int
+
+
+class Controller(NamedTuple):
+    """A policy inside the env. It acts in every control step, on the commands that actions set."""
+
+    observations: Mapping[str, Observation]
+    history: tuple[History, ...]
+    act: Callable[[State, Array], None]
+    """From its observations, of shape (worlds, size), to MuJoCo's controls."""
+    steps: int
+    """Control steps in one step of the env."""
 
 
 class Action(Protocol):
@@ -125,6 +148,13 @@ class Task:
     randomization: Mapping[str, Event] = field(default_factory=dict)
     """The events that `randomize=False` leaves out. They run after those in `events`."""
     history: tuple[History, ...] = ()
+    keyed: bool = False
+    """Whether the actor's observation is a dict with a key per term, rather than one row."""
+    images: Mapping[str, Image] = field(default_factory=dict)
+    """More keys of that dict."""
+    controller: Controller | None = None
+    time_limit: float | None = None
+    """In s, where running out of time is part of the task. It holds at any rate of actions."""
     displays: Mapping[str, Panel | Marker] = field(default_factory=dict)
     """What rendering adds. An env that does not render never computes them."""
     noise: float = 1.0
@@ -139,3 +169,8 @@ class Task:
     """Room on MuJoCo Warp for contacts, averaged over the worlds."""
     max_constraints: int = 256
     """Room on MuJoCo Warp for constraint rows in any one world."""
+
+    @property
+    def control_steps(self) -> int:
+        """Control steps in one step of the env."""
+        return self.controller.steps if self.controller else 1

@@ -26,7 +26,8 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         device: `"cpu"`, `"cuda"`, `"cuda:N"`, or `"warp-cpu"` to try the GPU code without a GPU.
         num_threads: CPU threads; all cores by default.
         autoreset_mode: An `AutoresetMode`, or its name or value.
-        max_episode_steps: Episodes are truncated after this many steps; never if None or -1.
+        max_episode_steps: Episodes are truncated after this many steps; with None or -1, only
+            at the task's own time limit, if it has one.
         max_contacts: Overrides the task's room for contacts on MuJoCo Warp.
         max_constraints: Overrides the task's room for constraints on MuJoCo Warp.
         privileged: As for `TaskEnv`, like the remaining arguments.
@@ -53,7 +54,6 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
     ) -> None:
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.max_episode_steps = None if max_episode_steps == -1 else max_episode_steps
         task = configure(task, render_mode=render_mode, **changes)
         backend = select_backend(
             task, num_envs, str(device), num_threads, max_contacts, max_constraints
@@ -61,6 +61,8 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         make_loop = partial(Loop, task, backend, privileged=privileged)
         super().__init__(make_loop, command, render_mode, render_size)
 
+        limits = {max_episode_steps, self._step_limit()} - {None, -1}
+        self.max_episode_steps = min(filter(None, limits), default=None)
         physics = self.loop.physics
         self.num_envs, self.device = int(num_envs), physics.device
         self.single_action_space = self._action_space
@@ -90,6 +92,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         if mask.shape != (self.num_envs,) or mask.dtype != physics.xp.bool:
             raise ValueError(f"reset_mask must be a boolean array of shape ({self.num_envs},).")
         self.loop.reset(mask, self._seeds(seed, mask))
+        self._eyes.forget(mask)
         self._ended &= ~mask
         self._started = True
         return self._observation(physics.copy), {}
@@ -99,15 +102,17 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         loop, copy, mode = self.loop, self.loop.physics.copy, self.autoreset_mode
         restarting = self._ended & (mode is AutoresetMode.NEXT_STEP)
         loop.step(actions, void=restarting)
+        self._eyes.forget()
         terminated = copy(loop.state.terminated)
-        truncated = (loop.state.steps >= (self.max_episode_steps or 2**62)) & ~restarting
+        truncated = self._out_of_time(self.max_episode_steps) & ~restarting
         self._ended[:] = terminated | truncated
-        info = self._info()
+        info = self._info(truncated)
         if mode is AutoresetMode.NEXT_STEP:
             loop.reset(restarting)
         elif mode is AutoresetMode.SAME_STEP and loop.physics.any(self._ended):
-            info |= self._final_info()
+            info |= self._final_info(truncated)
             loop.reset(self._ended)
+            self._eyes.forget(self._ended)
         return self._observation(copy), copy(loop.reward), terminated, truncated, info
 
     def render(self) -> Any:
@@ -133,18 +138,19 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
             seeds = [self.np_random.integers(2**63) if own is None else own for own in seeds]
         return [own if reset else None for own, reset in zip(seeds, mask.tolist(), strict=True)]
 
-    def _info(self) -> dict[str, Any]:
+    def _info(self, truncated: Array) -> dict[str, Any]:
         loop, copy = self.loop, self.loop.physics.copy
         info = {
             "reward_terms": dict(zip(loop.task.rewards, copy(loop.reward_terms).T, strict=True)),
             "terminations": dict(
                 zip(loop.task.terminations, copy(loop.terminations).T, strict=True)
             ),
-            "diverged": copy(loop.physics.diverged),
+            "diverged": copy(loop.diverged),
+            **self._outcome(truncated),
         }
         return info | {f"_{key}": loop.physics.xp.ones_like(self._ended) for key in info}
 
-    def _final_info(self) -> dict[str, Any]:
+    def _final_info(self, truncated: Array) -> dict[str, Any]:
         copy = self.loop.physics.copy
         if self.loop.physics.xp is np:
             final = np.full(self.num_envs, None)
@@ -155,7 +161,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         return {
             "final_obs": final,
             "_final_obs": copy(self._ended),
-            "final_info": self._info(),
+            "final_info": self._info(truncated),
             "_final_info": copy(self._ended),
         }
 

@@ -1,19 +1,14 @@
 """Drawing a world, to an image or in a window, with a camera that follows the robot."""
 
-import atexit
-import os
-import sys
 import time
-import weakref
-from typing import Any
 
 import mujoco
 import numpy as np
 
+from locomanip.core.canvas import MAX_FRAME_SIDE, Canvas, headless
 from locomanip.core.displays import TITLE_HEIGHT, add_markers, pictures
 from locomanip.core.state import State
 
-MAX_FRAME_SIDE = 4096
 WHITE_ON_GREY = (0.1, 0.1, 0.1, 0.8, 1.0, 1.0, 1.0)
 
 
@@ -58,45 +53,27 @@ class Camera(View):
         super().__init__(state)
         if not (0 < width <= MAX_FRAME_SIDE and 0 < height <= MAX_FRAME_SIDE):
             raise ValueError(f"render_size must be 1 to {MAX_FRAME_SIDE} a side: {width, height}.")
-        model = state.model
-        model.vis.global_.offwidth, model.vis.global_.offheight = width, height
-        self._gl = _gl_context(width, height)
-        self._gl.make_current()
-        self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
-        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
-        self._viewport = mujoco.MjrRect(0, 0, width, height)
-        self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 1000)
-        self._option = mujoco.MjvOption()
+        self._canvas = Canvas(state.model, width, height)
         self.camera = mujoco.MjvCamera()
-        mujoco.mjv_defaultFreeCamera(model, self.camera)
-        # Exit handlers run last to first, so this one comes before OpenGL's own shutdown.
-        self._free = weakref.finalize(self, _free, self._gl, self._context)
-        atexit.register(self._free)
+        mujoco.mjv_defaultFreeCamera(state.model, self.camera)
 
     def draw(self, world: int) -> np.ndarray:
-        model, data = self._state.physics.host(world)
+        (model, data), canvas = self._state.physics.host(world), self._canvas
         self._aim(self.camera, data)
-        everything = mujoco.mjtCatBit.mjCAT_ALL
-        mujoco.mjv_updateScene(
-            model, data, self._option, None, self.camera, everything, self._scene
-        )
-        self._decorate(self._scene, data, world)
-        self._gl.make_current()
-        frame = np.empty((self._viewport.height, self._viewport.width, 3), np.uint8)
-        mujoco.mjr_render(self._viewport, self._scene, self._context)
-        panels = list(pictures(self._state, world, *frame.shape[1::-1]))
+        self._decorate(canvas.compose(model, data, self.camera), data, world)
+        canvas.render()
+        panels = list(pictures(self._state, world, canvas.viewport.width, canvas.viewport.height))
         for title, place, _ in panels:
             top, font = place.bottom + place.height, mujoco.mjtFont.mjFONT_NORMAL
             strip = mujoco.MjrRect(place.left, top, place.width, TITLE_HEIGHT)
-            mujoco.mjr_label(strip, font, title, *WHITE_ON_GREY, self._context)
-        mujoco.mjr_readPixels(frame, None, self._viewport, self._context)
+            mujoco.mjr_label(strip, font, title, *WHITE_ON_GREY, canvas.context)
+        frame = canvas.read()
         for _, place, pixels in panels:  # OpenGL's rows run upwards.
             frame[place.bottom :, place.left :][: place.height, : place.width] = pixels[::-1]
         return frame[::-1].copy()
 
     def close(self) -> None:
-        self._free()
-        atexit.unregister(self._free)
+        self._canvas.close()
 
 
 class Window(View):
@@ -104,7 +81,7 @@ class Window(View):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        if _headless():
+        if headless():
             raise RuntimeError(
                 "There is no display to open a window on. "
                 "Use render_mode='rgb_array', or `locomanip play --video FILE`."
@@ -141,28 +118,3 @@ class Window(View):
 
     def close(self) -> None:
         self._viewer.close()
-
-
-def _headless() -> bool:
-    return sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-
-
-def _gl_context(width: int, height: int) -> Any:
-    """MuJoCo's choice, which follows MUJOCO_GL. Its default needs a display, and EGL does not."""
-    try:
-        if _headless() and "MUJOCO_GL" not in os.environ:
-            from mujoco.egl import GLContext  # noqa: PLC0415
-
-            return GLContext(width, height)
-        return mujoco.GLContext(width, height)
-    except (ImportError, AttributeError) as error:
-        raise RuntimeError(
-            "Rendering needs OpenGL, which did not load. On Debian or Ubuntu, install libegl1 and "
-            "libgl1-mesa-dri, or install libosmesa6 and set MUJOCO_GL=osmesa."
-        ) from error
-
-
-def _free(gl: Any, context: mujoco.MjrContext) -> None:
-    gl.make_current()  # Otherwise this would free the buffers of another env.
-    context.free()
-    gl.free()

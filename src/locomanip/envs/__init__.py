@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 _ENTRY_POINT = "locomanip.core.env:TaskEnv"
 
 
-def register(env_id: str, task: "Task | str", *, max_episode_steps: int) -> None:
-    """Offer a task, or its `"module:name"`, to `gym.make` and `gym.make_vec`."""
+def register(env_id: str, task: "Task | str", *, max_episode_steps: int | None) -> None:
+    """Offer a task, or its `"module:name"`, to `gym.make` and `gym.make_vec`.
+
+    A task with a `time_limit` of its own needs no `max_episode_steps`.
+    """
     gym.register(
         env_id,
         entry_point=_ENTRY_POINT,
@@ -51,3 +54,10 @@ register("H12ForceStand-v0", "locomanip.envs.h1_2_force_stand:TASK", max_episode
 register("H12Pick-v0", "locomanip.envs.h1_2_chores:PICK", max_episode_steps=500)
 register("H12Door-v0", "locomanip.envs.h1_2_chores:DOOR", max_episode_steps=500)
 register("Go2ArmTrack-v0", "locomanip.envs.go2_arm_track:TASK", max_episode_steps=500)
+register("Go2TactileTrack-v0", "locomanip.envs.go2_tactile_track:TASK", max_episode_steps=1000)
+register("Go2Reorient-v0", "locomanip.envs.by_touch.reorient:TASK", max_episode_steps=None)
+register("Go2Insert-v0", "locomanip.envs.by_touch.insert:TASK", max_episode_steps=None)
+register("Go2ReorientInsert-v0", "locomanip.envs.by_touch.whole:TASK", max_episode_steps=None)
+register("Go2Valve-v0", "locomanip.envs.by_touch.valve:TASK", max_episode_steps=None)
+register("Go2Chip-v0", "locomanip.envs.by_touch.chip:TASK", max_episode_steps=None)
+register("Go2Fruit-v0", "locomanip.envs.by_touch.fruit:TASK", max_episode_steps=None)

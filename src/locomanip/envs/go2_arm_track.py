@@ -143,10 +143,11 @@ RANDOMIZATION: dict[str, Event] = {
 }
 
 
-def scene(*props: str) -> mujoco.MjSpec:
+def scene(*props: str, bumps: bool = True) -> mujoco.MjSpec:
     """The robot and `props` on the floor, with the contact settings that a grip needs."""
     spec = compose("ground", "go2_d1", *props, lit=go2_d1.TRUNK)
-    add_bumps(spec, BUMP_HEIGHT)
+    if bumps:
+        add_bumps(spec, BUMP_HEIGHT)
     for pad in PADS:
         pad.add_to(spec)
     spec.stat.extent = 1.35

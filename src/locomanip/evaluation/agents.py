@@ -1,29 +1,43 @@
 """One interface over the kinds of policy that users bring."""
 
+from collections.abc import Callable
+from operator import itemgetter
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from locomanip.policies import Policy, load_policy
+from locomanip.policies import Expert, PolicyFile, load_policy
+
+
+def each_array(function: Callable[[Any], Any], values: Any) -> Any:
+    """`function` of an array, or of each one in a dict."""
+    if isinstance(values, dict):
+        return {key: each_array(function, value) for key, value in values.items()}
+    return function(values)
 
 
 class Agent:
     """Acts on a NumPy batch.
 
     Args:
-        policy: A callable, an object with Stable-Baselines3's `predict`, an ONNX path or an id.
+        policy: A callable, an object with Stable-Baselines3's `predict`, an ONNX path, an id,
+            or `"expert"` for the task's scripted one.
         batched: False if it takes one observation at a time.
     """
 
     def __init__(self, policy: Any, *, batched: bool = True) -> None:
-        self.policy = load_policy(policy) if isinstance(policy, str | PathLike) else policy
-        if not (callable(self.policy) or hasattr(self.policy, "predict")):
+        self._scripted = isinstance(policy, str) and policy == "expert"
+        stored = isinstance(policy, str | PathLike) and not self._scripted
+        self.policy: Any = load_policy(policy) if stored else policy
+        self.options = self.policy.options if isinstance(self.policy, PolicyFile) else {}
+        """The arguments of `gym.make` that the policy is meant to run with."""
+        if not (self._scripted or callable(self.policy) or hasattr(self.policy, "predict")):
             raise TypeError(
                 "policy must be a callable, an object with `predict`, or the path of an ONNX file, "
                 f"not {policy!r}."
             )
-        self._batched = batched
+        self._batched = batched or self._scripted
         self._memory: Any = None
         self._starts: Any = None
 
@@ -34,7 +48,9 @@ class Agent:
 
     def start(self, env: Any, worlds: int) -> None:
         """Get ready for new episodes in all the worlds of an env."""
-        if isinstance(self.policy, Policy):
+        if self._scripted:
+            self.policy = Expert(env)
+        if isinstance(self.policy, PolicyFile):
             self.policy.check(env)
         self._memory = None
         self.reset(np.ones(worlds, bool))
@@ -45,12 +61,14 @@ class Agent:
         if hasattr(self.policy, "reset"):
             self.policy.reset(mask)
 
-    def __call__(self, observations: np.ndarray) -> np.ndarray:
+    def __call__(self, observations: Any) -> np.ndarray:
         if self._batched:
             return self._act(observations)
-        return np.stack([self._act(row) for row in observations])
+        return np.stack(
+            [self._act(each_array(itemgetter(i), observations)) for i in range(len(self._starts))]
+        )
 
-    def _act(self, observation: np.ndarray) -> Any:
+    def _act(self, observation: Any) -> Any:
         if not hasattr(self.policy, "predict"):
             return self.policy(observation)
         memory = {"state": self._memory, "episode_start": self._starts}

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any
 
-from locomanip.commands import FORCE, GRIPPER, HAND, POSE, VELOCITY
-from locomanip.core import Task
+from locomanip.commands import FORCE, GRIPPER, HAND, POSE, TOUCH, VELOCITY
+from locomanip.core import SUCCESS, Task
 from locomanip.envs import spec_of, task_of
 from locomanip.envs.h1_2_chores import DONE
 from locomanip.evaluation.agents import Agent
@@ -14,21 +14,24 @@ from locomanip.evaluation.chores import chore
 from locomanip.evaluation.gait import gait_by_direction
 from locomanip.evaluation.grid import command_grid
 from locomanip.evaluation.hardware import hardware_loads
+from locomanip.evaluation.manipulation import success
 from locomanip.evaluation.paired import paired_trials
 from locomanip.evaluation.report import Report
 from locomanip.evaluation.rollouts import Trial
+from locomanip.evaluation.touch_tracking import touch_tracking
 from locomanip.evaluation.tracking import random_commands
 from locomanip.evaluation.whole_body import whole_body
 from locomanip.evaluation.workspace import workspace
-from locomanip.policies import scores_path
+from locomanip.policies import load_policy, scores_path
 from locomanip.robots import g1, go2_d1, h1_2
 
 MAX_EPISODES = 1_000_000
-PLOTTED = ("grid", "paired", "hardware", "workspace")
+PLOTTED = ("grid", "paired", "hardware", "workspace", "touch")
 """The protocols whose reports have a picture."""
 HARMLESS_KWARGS = (
     *("observations", "critic_observations", "rewards"),
     *("policy_rate", "device", "num_threads"),
+    *("camera", "flat", "control", "controller"),
 )
 """What `env_kwargs` may hold. Anything else would change what a score means."""
 
@@ -36,7 +39,11 @@ HARMLESS_KWARGS = (
 def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
     """The protocols that apply, with the default first. Each gives the fields of a `Report`."""
     protocols: dict[str, Callable[..., dict[str, Any]]] = {}
-    if {VELOCITY, GRIPPER} <= set(task.commands) and tuple(task.pose) == go2_d1.JOINTS:
+    if SUCCESS in task.terminations and task.time_limit:
+        protocols["success"] = success
+    elif TOUCH in task.commands:
+        protocols["touch"] = touch_tracking
+    elif {VELOCITY, GRIPPER} <= set(task.commands) and tuple(task.pose) == go2_d1.JOINTS:
         protocols |= {"whole_body": whole_body, "workspace": workspace}
     elif VELOCITY in task.commands:
         protocols |= {"random": random_commands, "grid": command_grid}
@@ -73,13 +80,13 @@ def evaluate(
 
     Args:
         env_id: The task.
-        policy: A callable on a NumPy batch, an object with Stable-Baselines3's `predict`, or
-            the path of an ONNX file. Its `reset(mask)` is called if it has one.
+        policy: A callable on a NumPy batch, an object with Stable-Baselines3's `predict`, the
+            path of an ONNX file, or `"expert"`. Its `reset(mask)` is called if it has one.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds. On the CPU, a score repeats exactly.
         protocol: One of the task's, by default its first. The G1 has `"random"`, `"grid"` and
-            `"gait"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`; the Go2 has
-            `"whole_body"` and `"workspace"`.
+            `"gait"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`; `Go2ArmTrack-v0`
+            has `"whole_body"` and `"workspace"`.
         batched: False if the policy takes one observation at a time.
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
     """
@@ -97,9 +104,10 @@ def evaluate(
     if not (isinstance(seed, Integral) and seed >= 0):
         raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}.")
 
-    trial = Trial(
-        env_id, Agent(env_id if policy is None else policy, batched=batched), seed, env_kwargs
-    )
+    if policy is None:
+        policy = load_policy(env_id, camera=bool(env_kwargs.get("camera")))
+    agent = Agent(policy, batched=batched)
+    trial = Trial(env_id, agent, seed, agent.options | dict(env_kwargs))
     run = protocols_of(task_of(env_id))[protocol]
     fields = run(trial, *([] if episodes is None else [episodes]))
     reference = published(env_id, protocol).get("metrics", {})

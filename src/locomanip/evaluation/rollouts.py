@@ -1,17 +1,16 @@
 """Running one episode in each of many worlds, and averaging or recording terms over it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from rich.console import Console
-from rich.progress import Progress
 
 from locomanip.core import Array, State, Term
 from locomanip.core.random import first_seed
 from locomanip.evaluation.agents import Agent
+from locomanip.progress import progress_bar
 
 BATCH = 1024
 
@@ -76,10 +75,8 @@ class Trial:
         terms = {f"measure {name}": term for name, term in measures.items()}
         kwargs = {**self.env_kwargs, **protocol, "critic_observations": terms}
         size = 1 if self.agent.one_world_only else BATCH
-        console = Console(stderr=True)
         batches = []
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-            progress.add_task(f"Evaluating {label}", total=episodes)
+        with progress_bar(f"Evaluating {label}", episodes) as advance:
             for first in range(0, episodes, size):
                 worlds = min(size, episodes - first)
                 command = _rows(commands, slice(first, first + worlds))
@@ -87,14 +84,19 @@ class Trial:
                 spans = [env.layout["critic"][name] for name in terms]
                 columns = slice(spans[0].start, spans[-1].stop)
                 seed = first_seed("evaluate", self.seed) + first
-                batches.append(self._play(env, seed, columns, progress, every_step))
+                batches.append(self._play(env, seed, columns, advance, every_step))
                 env.close()
         values, survived = map(np.concatenate, zip(*batches, strict=True))
         parts = np.split(values, [span.stop - columns.start for span in spans[:-1]], -1)
         return dict(zip(measures, parts, strict=True)) | {"survived": survived}
 
     def _play(
-        self, env: Any, seed: int, columns: slice, progress: Progress, every_step: bool
+        self,
+        env: Any,
+        seed: int,
+        columns: slice,
+        advance: Callable[[float], None],
+        every_step: bool,
     ) -> tuple[np.ndarray, np.ndarray]:
         """These columns of the critic in each world's first episode, and whether it survived."""
         host = env.loop.physics.numpy
@@ -112,9 +114,9 @@ class Trial:
                 last[wanted] = host(env.state())[wanted, columns]
             if every_step:
                 track.append(last.astype(np.float32))
-            survived[finished] = ~host(terminated)[finished]
+            survived[finished] = host(~terminated | env.loop.state.succeeded)[finished]
             running &= ~finished
-            progress.advance(progress.task_ids[0], env.num_envs / env.max_episode_steps)
+            advance(env.num_envs / env.max_episode_steps)
         if every_step:
             return np.stack(track + track[-1:] * (env.max_episode_steps - len(track)), 1), survived
         return last, survived

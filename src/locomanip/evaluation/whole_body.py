@@ -49,13 +49,13 @@ def whole_body(trial: Trial, episodes: int = 500) -> dict[str, Any]:
     calm: dict[str, Any] = {**whole, "events": without(trial.env_id, "push")}
     low = np.random.default_rng(trial.seed).uniform(*LOW_CORNERS, (episodes, 3))
     on_the_move = {"gripper": gripper_errors, "trot": in_step}
-    measures = {name: _while_walking(term) for name, term in on_the_move.items()}
+    measures = {name: counted(term, _under_way) for name, term in on_the_move.items()}
     moving = trial.run(episodes, {"error": squared_error, **measures}, **calm)
     estimates = velocity_rmse(moving["error"])
     pushed = trial.run(episodes, {"error": squared_error}, **whole)
     estimates["survival"] = Estimate.of_share(pushed["survived"])
-    estimates |= _gripper("", _conditional(moving["gripper"]))
-    estimates["trot"] = Estimate.of_mean(_conditional(moving["trot"])[:, 0])
+    estimates |= _gripper("", conditional(moving["gripper"]))
+    estimates["trot"] = Estimate.of_mean(conditional(moving["trot"])[:, 0])
 
     at_rest: dict[str, Term] = {"gripper": gripper_errors, "speed": trunk_speed}
     for name, held, settle in ("_standing", {}, UNFOLDING), ("_low", {GRIPPER: low}, REACHING):
@@ -71,17 +71,21 @@ def _gripper(suffix: str, errors: np.ndarray) -> dict[str, Estimate]:
     return {name: Estimate.of_mean(values) for name, values in zip(names, errors.T, strict=True)}
 
 
-def _while_walking(term: Term) -> Term:
+def _under_way(state: State) -> Array:
+    return walking(state) & (state.steps > round(UNFOLDING / state.dt))
+
+
+def counted(term: Term, condition: Term) -> Term:
     """Whether a step counts, and then the term's values if it does."""
 
     def measure(state: State) -> Array:
-        counts = 1.0 * (walking(state) & (state.steps > round(UNFOLDING / state.dt)))[:, None]
+        counts = 1.0 * condition(state)[:, None]
         return state.xp.hstack((counts, counts * term(state)))
 
     return measure
 
 
-def _conditional(means: np.ndarray) -> np.ndarray:
+def conditional(means: np.ndarray) -> np.ndarray:
     """Each episode's mean over the steps that count. With none in any episode, one row of NaN."""
     scored = means[means[:, 0] > 1e-6]
     return scored[:, 1:] / scored[:, :1] if len(scored) else np.full_like(means[:1, 1:], np.nan)

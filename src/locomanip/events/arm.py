@@ -7,7 +7,7 @@ from functools import partial
 
 from locomanip import sensors
 from locomanip.commands.gripper import PREVIEW, WIDTH, goal_errors
-from locomanip.core import Array, State
+from locomanip.core import Array, State, Term
 from locomanip.kinematics import Chain, bounded_step
 from locomanip.maths import length
 from locomanip.sensors.joints import actuator_index, free_qpos, joint_index, qpos_index
@@ -43,6 +43,8 @@ class FollowGripper:
     """Angles to make for first, out of a start from which no straight path leads to the goal."""
     unfolding: float = 1.5
     """For how long, in s."""
+    offset: Term | None = None
+    """Gives (worlds, 6): a shift and a rotation vector to add to the command, in world axes."""
     when = "step"
 
     def __call__(self, state: State, mask: Array) -> None:
@@ -50,7 +52,10 @@ class FollowGripper:
             return
         xp, joints, speeds = state.xp, self.chain.joints, state.array(self.speeds)
         weights = state.array((1.0,) * 3 + (self.lever,) * 3)
-        wanted = self._motion(state, goal_errors(state, self.chain.tip) * weights, due)
+        errors = goal_errors(state, self.chain.tip)
+        if self.offset is not None:
+            errors = errors + self.offset(state)[:, None]
+        wanted = self._motion(state, errors * weights, due)
         angles = state.joint_pos[:, joint_index(state, joints)]
         low, high, progress = state.constant(self, lambda: self._look_up(state))
         jacobian = self.chain.jacobian(state) * weights[:, None]
@@ -92,15 +97,22 @@ class FollowWidth:
     speed: float
     period: float = 0.1
     """Seconds between targets."""
+    offset: Term | None = None
+    """Gives (worlds, 1), to add to the command."""
     when = "step"
 
     def __call__(self, state: State, mask: Array) -> None:
-        ctrl, servos = state.data("ctrl"), actuator_index(state, self.fingers)
-        places = state.qpos[:, qpos_index(state, self.fingers)]
+        width = state.commands[WIDTH] + (self.offset(state) if self.offset else 0.0)
+        slew(state, self.fingers, width / 2, self.speed, self.period)
+
+
+def slew(state: State, joints: tuple[str, ...], goals: Array, speed: Array, period: float) -> None:
+    """Once in each `period`, move these servos' targets towards `goals`, at up to `speed`."""
+    if state.any(due := state.on_beat(period)):
+        ctrl, servos = state.data("ctrl"), actuator_index(state, joints)
+        places = state.qpos[:, qpos_index(state, joints)]
         old = state.xp.where(state.steps[:, None] == 0, places, ctrl[:, servos])
-        most = self.speed * self.period
-        targets = old + (state.commands[WIDTH] / 2 - old).clip(-most, most)
-        state.put(ctrl, state.on_beat(self.period), targets, servos)
+        state.put(ctrl, due, old + (goals - old).clip(-speed * period, speed * period), servos)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from locomanip.core import Array, Slots, State
+from locomanip.commands.plan import TOUCH_SLOTS
+from locomanip.core import Array, State
 from locomanip.sensors import TactilePad
 
 
@@ -21,7 +22,7 @@ class Touch:
     """A pad's descriptor: the area, angle and centre of its active taxels."""
 
     pad: TactilePad
-    slots = Slots(("area", "angle", "u", "v"))
+    slots = TOUCH_SLOTS
 
     def __call__(self, state: State) -> Array:
         return self.pad.descriptor(state)

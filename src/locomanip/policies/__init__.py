@@ -1,6 +1,19 @@
 """Policies as single ONNX files: the shipped references, and how to load and save one."""
 
+from locomanip.policies.experts import Expert
+from locomanip.policies.file import PolicyFile
 from locomanip.policies.format import describe, save_policy
 from locomanip.policies.loader import Policy, load_policy, reference_path, scores_path
+from locomanip.policies.planner import Planner
 
-__all__ = ["Policy", "describe", "load_policy", "reference_path", "save_policy", "scores_path"]
+__all__ = [
+    "Expert",
+    "Planner",
+    "Policy",
+    "PolicyFile",
+    "describe",
+    "load_policy",
+    "reference_path",
+    "save_policy",
+    "scores_path",
+]

@@ -7,7 +7,8 @@ from typing import Any
 
 from locomanip.files import replacing
 
-VERSION = 1
+VERSION, PLANNER_VERSION = 1, 2
+"""Of a file whose graph gives one action, and of one whose graph gives a plan."""
 METADATA_KEY = "locomanip"
 _BLANK_CHECKSUM = "0" * 64
 
@@ -20,7 +21,7 @@ def describe(env: Any) -> dict[str, Any]:
     return {
         "version": VERSION,
         "env_id": env.spec.id,
-        "dt": state.dt,
+        "dt": state.period,
         "physics_dt": state.model.opt.timestep,
         "joints": list(task.pose),
         "default_pose": list(task.pose.values()),
@@ -38,9 +39,19 @@ def describe(env: Any) -> dict[str, Any]:
     }
 
 
-def save_policy(path: Path | str, model: Any, env: Any, training: dict[str, Any]) -> None:
-    """Write an `onnx.ModelProto` with the env's description and an account of its training."""
-    metadata = describe(env) | {"training": training, "sha256": _BLANK_CHECKSUM}
+def save_policy(
+    path: Path | str,
+    model: Any,
+    env: Any,
+    training: dict[str, Any],
+    planner: dict[str, Any] | None = None,
+) -> None:
+    """Write an `onnx.ModelProto` with the env's description and an account of its training.
+
+    A graph that plans also needs `planner`: the steps to `execute`, and the env's `options`.
+    """
+    metadata = describe(env) | ({"version": PLANNER_VERSION, "planner": planner} if planner else {})
+    metadata |= {"training": training, "sha256": _BLANK_CHECKSUM}
     others = [(p.key, p.value) for p in model.metadata_props if p.key != METADATA_KEY]
     del model.metadata_props[:]
     for key, value in (*others, (METADATA_KEY, json.dumps(metadata))):

@@ -1,5 +1,6 @@
 """Reward terms. Costs are positive: a task gives them a negative weight."""
 
+from locomanip.rewards.balance import Blend, LegPosture, base_jolt, base_motion
 from locomanip.rewards.body import (
     Collisions,
     HeightError,
@@ -14,6 +15,7 @@ from locomanip.rewards.body import (
     base_tilt,
     base_tilt_rate,
     failure,
+    success,
     vertical_speed,
 )
 from locomanip.rewards.drift import FootTravel, HandsInPlace
@@ -63,9 +65,11 @@ from locomanip.rewards.stance import (
     Stumble,
 )
 from locomanip.rewards.tracking import (
+    CloseTracking,
     GripperTracking,
     LinearTracking,
     PlanarTracking,
+    TouchTracking,
     YawTracking,
     planar_error,
 )
@@ -74,6 +78,8 @@ __all__ = [
     "ActionAcceleration",
     "ActionRate",
     "AirTimeAtTouchdown",
+    "Blend",
+    "CloseTracking",
     "Collisions",
     "Deviation",
     "Effort",
@@ -96,6 +102,7 @@ __all__ = [
     "KeepStill",
     "KneeShaping",
     "Landing",
+    "LegPosture",
     "LinearTracking",
     "LowFeet",
     "NearFrame",
@@ -117,11 +124,14 @@ __all__ = [
     "Torque",
     "TorqueChange",
     "TorqueLimits",
+    "TouchTracking",
     "Touching",
     "Upright",
     "YawTracking",
     "alive",
     "angular_momentum",
+    "base_jolt",
+    "base_motion",
     "base_roll",
     "base_tilt",
     "base_tilt_rate",
@@ -130,5 +140,6 @@ __all__ = [
     "planar_error",
     "power",
     "speed_change",
+    "success",
     "vertical_speed",
 ]

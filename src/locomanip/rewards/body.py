@@ -16,7 +16,12 @@ def alive(state: State) -> Array:
 
 def failure(state: State) -> Array:
     """1 / dt on the step that fails, so that its weight is paid once, in full."""
-    return state.terminated / state.dt
+    return (state.terminated & ~state.succeeded) / state.period
+
+
+def success(state: State) -> Array:
+    """1 / dt on the step that succeeds, so that its weight is paid once, in full."""
+    return state.succeeded / state.period
 
 
 def angular_momentum(state: State) -> Array:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from locomanip.commands import VELOCITY
+from locomanip.commands import TOUCH, VELOCITY
 from locomanip.commands.gripper import goal_point
 from locomanip.core import Array, State
 from locomanip.maths import squared
-from locomanip.sensors import local_angular_velocity, local_linear_velocity, position
+from locomanip.sensors import TactilePad, local_angular_velocity, local_linear_velocity, position
+from locomanip.sensors.touch import difference
 
 
 @dataclass(frozen=True)
@@ -60,3 +61,28 @@ class GripperTracking:
     def __call__(self, state: State) -> Array:
         error = goal_point(state) - position(state, self.gripper)
         return state.xp.exp(abs(error).sum(-1) / -self.width)
+
+
+@dataclass(frozen=True)
+class CloseTracking:
+    """exp(-|e|² / width), with e in m. At curriculum level 0 the width is `easiest`."""
+
+    gripper: str
+    width: float = 0.0005
+    easiest: float = 0.005
+
+    def __call__(self, state: State) -> Array:
+        width = self.easiest * (self.width / self.easiest) ** state.curriculum
+        return state.xp.exp(squared(goal_point(state) - position(state, self.gripper)) / -width)
+
+
+@dataclass(frozen=True)
+class TouchTracking:
+    """exp(-|s_command - s|² / width), with s a pad's descriptor."""
+
+    pad: TactilePad
+    width: float = 0.05
+
+    def __call__(self, state: State) -> Array:
+        error = difference(state.xp, state.commands[TOUCH], self.pad.descriptor(state))
+        return state.xp.exp(squared(error) / -self.width)

@@ -1,0 +1,1 @@
+"""The tactile-aware diffusion policy of Zhou et al., trained on Minari datasets."""

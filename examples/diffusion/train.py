@@ -1,0 +1,147 @@
+"""The training loop, with its checkpoint and the export of its planner."""
+
+import json
+import math
+import pickle
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.optim.swa_utils import AveragedModel
+
+from examples.diffusion.config import Config
+from examples.diffusion.data import Windows, env_for, open_dataset
+from examples.diffusion.model import DiffusionPolicy
+from examples.exporting import to_onnx
+from examples.soap import Soap
+from locomanip.files import replacing
+from locomanip.policies import save_policy
+
+VERSION = 1
+EMA_POWER = 0.75
+LOCAL = ("out", "device", "threads", "save_seconds")
+"""Settings that do not decide a run's result."""
+
+
+def train(config: Config) -> Path:
+    """Train until `config.steps`, from the run's checkpoint if it has one. Returns the planner."""
+    if config.device.startswith("cuda") and not torch.cuda.is_available():
+        raise RuntimeError("torch sees no GPU. Pass --device cpu, or take the cpu recipe.")
+    if config.threads:
+        torch.set_num_threads(config.threads)
+    dataset = open_dataset(config.dataset)
+    env, options = env_for(dataset, config)
+    data = Windows(dataset, env, config)
+    torch.manual_seed(config.seed)
+    model = DiffusionPolicy(config, data).to(config.device)
+    parts: dict[str, Any] = {
+        "model": model,
+        "average": AveragedModel(model, multi_avg_fn=_follow).eval(),
+        "optimizer": _optimizer(model, config),
+    }
+    folder = config.out or Path("runs", dataset_task(env), config.variant)
+    settings = {name: value for name, value in asdict(config).items() if name not in LOCAL}
+    settings |= {"dataset": dataset.id, "episodes": data.episodes, "samples": len(data.training)}
+    progress = _resume(folder, parts, json.loads(json.dumps(settings)))
+
+    while progress["steps"] < config.steps:
+        start, losses = time.perf_counter(), []
+        while progress["steps"] < config.steps and not (
+            losses and time.perf_counter() - start > config.save_seconds
+        ):
+            losses.append(_step(config, data, progress["steps"], **parts))
+            progress["steps"] += 1
+        progress["seconds"] += time.perf_counter() - start
+        if not math.isfinite(loss := torch.stack(losses).mean().item()):
+            raise RuntimeError("The loss is not finite. Lower --learning-rate, in another --out.")
+        with replacing(folder / "checkpoint.pt") as file:
+            states = {name: part.state_dict() for name, part in parts.items()}
+            torch.save({"version": VERSION, "progress": progress, **states}, file)
+        error = _validate(parts["average"].module, data, config)
+        print(
+            f"{progress['steps']:>8,} of {config.steps:,} steps  loss {loss:.5f}{error}", flush=True
+        )
+
+    graph = to_onnx(parts["average"].module.cpu(), data.observed(data.training[[0, 0]]), "plan")
+    planner = {"execute": config.execute, "options": options}
+    save_policy(
+        folder / "policy.onnx", graph, env, {"trainer": "examples/diffusion", **progress}, planner
+    )
+    print(f"Wrote {folder / 'policy.onnx'}")
+    return folder / "policy.onnx"
+
+
+def dataset_task(env: Any) -> str:
+    """The env's id, and whether it has the camera."""
+    return env.spec.id + "-camera" * ("image" in env.observation_space.spaces)
+
+
+def _follow(averages: Any, weights: Any, count: Any) -> None:
+    """The average's memory grows with the run."""
+    for average, weight in zip(averages, weights, strict=True):
+        average.lerp_(weight, (1 + float(count)) ** -EMA_POWER)
+
+
+def _optimizer(model: DiffusionPolicy, config: Config) -> torch.optim.Optimizer:
+    named = list(model.named_parameters())
+    groups = [
+        {"params": [p for name, p in named if name.startswith("eye.vit") == slow], "share": share}
+        for slow, share in ((False, 1.0), (True, 0.1))
+    ]
+    if config.optimizer == "soap":
+        return Soap(groups, config.learning_rate, refresh=25)
+    return torch.optim.AdamW(groups, config.learning_rate, (0.95, 0.999), weight_decay=1e-6)
+
+
+def _step(
+    config: Config, data: Windows, step: int, model: Any, average: Any, optimizer: Any
+) -> torch.Tensor:
+    torch.manual_seed(config.seed << 32 | step)  # So a resumed run is the same run.
+    share = min(
+        (step + 1) / max(config.warmup, 1), (1 + math.cos(math.pi * step / config.steps)) / 2
+    )
+    for group in optimizer.param_groups:
+        group["lr"] = config.learning_rate * share * group["share"]
+    steps = data.training[torch.randint(len(data.training), (config.batch,))]
+    seen = {key: values.to(config.device) for key, values in data.observed(steps).items()}
+    loss = model.loss(seen, *(values.to(config.device) for values in data.planned(steps)))
+    optimizer.zero_grad()
+    loss.backward()
+    optimizer.step()
+    average.update_parameters(model)
+    return loss.detach()
+
+
+@torch.no_grad()
+def _validate(model: DiffusionPolicy, data: Windows, config: Config) -> str:
+    """How far the last step that is followed lies from the expert's, in held-out episodes."""
+    if not len(steps := data.validation[:: len(data.validation) // 256 + 1]):
+        return ""
+    plan = model(*(values.to(config.device) for values in data.observed(steps).values())).cpu()
+    errors = (plan - data.planned(steps)[0])[:, config.execute - 1]
+    return f"  held-out error {1000 * errors[:, :3].norm(dim=1).mean():.2f} mm"
+
+
+def _resume(folder: Path, parts: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+    if not (path := folder / "checkpoint.pt").exists():
+        if (folder / "policy.onnx").exists():
+            raise FileExistsError(
+                f"A new run would replace {folder}/policy.onnx. Choose another --out."
+            )
+        return {"steps": 0, "seconds": 0.0, "settings": settings}
+    try:
+        saved = torch.load(path, map_location="cpu", weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError) as error:
+        raise ValueError(f"{path} is damaged, or is not a checkpoint of this trainer.") from error
+    if not isinstance(saved, dict) or saved.get("version") != VERSION or "average" not in saved:
+        raise ValueError(f"{path} is not a diffusion checkpoint of format version {VERSION}.")
+    old = saved["progress"]["settings"]
+    if changed := [
+        f"{n}={was}" for n, was in old.items() if n != "steps" and settings.get(n) != was
+    ]:
+        raise ValueError(f"{folder} holds a run with {', '.join(changed)}. Choose another --out.")
+    for name, part in parts.items():
+        part.load_state_dict(saved[name])
+    return saved["progress"] | {"settings": settings}

@@ -1,0 +1,102 @@
+"""The whole-body controller inside the tasks: ours, which is frozen, or the user's own."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from locomanip.core import Array, Controller, State
+from locomanip.envs import go2_arm_track as stage_1
+from locomanip.envs.by_touch import whole_body
+from locomanip.robots import go2_d1
+
+WEIGHTS = Path(__file__).with_name("controller.npz")
+"""Part of the six tasks' dynamics: a change to it raises their versions."""
+STEPS = 5
+STAGE_1_SIZE = 781
+_ACTION = whole_body.LegsAndNudges()
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """The network of `Go2TactileTrack-v0`, as array code for either backend."""
+
+    touch: bool = True
+    """Without, it never nudges the gripper."""
+
+    def __call__(self, state: State, observation: Array) -> None:
+        _ACTION.apply(state, self.actions(state, observation))
+
+    def actions(self, state: State, observation: Array) -> Array:
+        """(worlds, 19)."""
+        xp, weights = state.xp, state.constant(WEIGHTS, lambda: _load(state))
+        frames = observation[:, :STAGE_1_SIZE].reshape(state.num_worlds, stage_1.FRAMES, -1)
+        pools = (weights["pooling"] @ ((frames - weights["mean"]) * weights["scale"])).reshape(
+            len(frames), -1
+        )
+        estimates = _mlp(xp, weights, "estimator", pools)
+        legs = _mlp(xp, weights, "legs", xp.hstack((pools, estimates)))
+        feeling = observation[:, STAGE_1_SIZE:] * weights["feeling_scale"]
+        gains = _mlp(xp, weights, "gains", feeling).reshape(len(frames), -1, 4)
+        nudges = (gains * xp.tanh(feeling[:, None, -4:])).sum(-1) * self.touch
+        return xp.hstack((legs, nudges)).clip(-1.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Own:
+    """A policy from NumPy observations of stage 2 to its 19 actions, or to the legs' 12."""
+
+    policy: Callable[[np.ndarray], Any]
+    eager = True
+
+    def __call__(self, state: State, observation: Array) -> None:
+        rows, legs = state.physics.numpy(observation), len(go2_d1.LEGS)
+        if getattr(self.policy, "metadata", {}).get("env_id") == "Go2ArmTrack-v0":
+            rows = rows[:, :STAGE_1_SIZE]
+        action = np.asarray(self.policy(rows), np.float64)
+        if action.shape not in ((len(rows), legs), (len(rows), whole_body.SIZE)):
+            raise ValueError(
+                f"The controller must return {whole_body.SIZE} actions for each world, or the "
+                f"legs' {legs}, not an array of shape {action.shape}."
+            )
+        if np.isnan(action).any():
+            raise ValueError("The controller's action holds NaN.")
+        action = np.pad(action.clip(-1, 1), ((0, 0), (0, whole_body.SIZE - action.shape[1])))
+        _ACTION.apply(state, state.physics.asarray(action))
+
+
+def controller(choice: object = "tactile") -> Controller:
+    """`"tactile"`, `"position"`, a callable, or the id or ONNX file of a stage's policy."""
+    act: Callable[[State, Array], None]
+    if choice in ("tactile", "position"):
+        act = Frozen(touch=choice == "tactile")
+    elif isinstance(
+        choice, str | PathLike
+    ):  # The loader knows the tasks, so it cannot be imported.
+        act = Own(pkgutil.resolve_name("locomanip.policies:load_policy")(choice))
+    elif callable(choice):
+        act = Own(choice)
+    else:
+        raise TypeError(
+            f"controller must be 'tactile', 'position', a callable or an ONNX file, not {choice!r}."
+        )
+    return Controller(whole_body.OBSERVATIONS, stage_1.TASK.history, act, STEPS)
+
+
+def _load(state: State) -> dict[str, Array]:
+    with np.load(WEIGHTS) as file:
+        return {name: state.physics.asarray(file[name], state.xp.float32) for name in file}
+
+
+def _mlp(xp: Any, weights: dict[str, Array], name: str, values: Array) -> Array:
+    """Three layers with swish. NumPy takes a world at a time, so that no world affects another."""
+    values = values[:, None]
+    for layer in range(3):
+        if layer:
+            values = values * (0.5 + 0.5 * xp.tanh(values / 2))
+        values = values @ weights[f"{name}_weight_{layer}"] + weights[f"{name}_bias_{layer}"]
+    return values[:, 0]

@@ -1,0 +1,144 @@
+"""The marker, the ledge and the socket, which three tasks share."""
+
+import math
+from dataclasses import dataclass
+
+from locomanip import sensors
+from locomanip.core import SCALAR, VECTOR, Array, State, Term, with_slots
+from locomanip.envs.by_touch import station
+from locomanip.envs.by_touch.station import drawn, geom_values, handled, touches, vector
+from locomanip.maths import compose, from_euler, length, pointing, rotate
+from locomanip.robots.go2_d1 import GRIPPER
+from locomanip.sensors import Contacts
+from locomanip.sensors.joints import free_qpos
+
+MARKER, TIP, LEDGE, SOCKET = "marker", "marker_tip", "ledge", "socket"
+LENGTH = 0.12
+BORE, LEAST_DEPTH, MOST_FORCE = 0.021, 0.03, 15.0
+"""In m, m and N."""
+LEVEL_ARM = (0.0, 0.66, 0.52, 0.0, -1.18, 0.0)
+
+VARIABLES = {"thickness": (0.016, 0.018), "extra_length": (-0.015, 0.015)}
+"""The extra length is only drawn, on the upper end."""
+LEDGE_VARIABLES = {"ledge_x": (0.58, 0.62), "table_height": (0.32, 0.36)}
+
+
+def shape_marker(state: State, mask: Array) -> None:
+    """Give the marker its size. Its length never changes, so nor do its collision bounds."""
+    radius, extra = drawn(state, "thickness") / 2, drawn(state, "extra_length") / 2
+    for geom, half in (MARKER, LENGTH / 2), ("marker_look", LENGTH / 2 + extra):
+        size = vector(state, radius, half - radius, 0.0)
+        state.put(geom_values(state, "geom_size", geom), mask, size)
+    state.put(geom_values(state, "geom_pos", "marker_look")[:, 0], mask, -extra)
+
+
+def put_marker(state: State, mask: Array, pose: Array, point: Array, angles: Array) -> None:
+    """Start the marker at a point and Euler angles of the frame with this pose."""
+    xp, turned = state.xp, pose[:, 3:]
+    own = pose[:, :3] + rotate(xp, turned, point), compose(xp, turned, from_euler(xp, angles))
+    state.put(free_qpos(state, MARKER), mask, xp.hstack(own))
+    shape_marker(state, mask)
+
+
+@dataclass(frozen=True)
+class StartHeld:
+    """Start the marker in the grip, by the variables `angle`, `offset` and `below`."""
+
+    squeeze: float
+    """In m. The pads bear about 5/6 N for each mm."""
+    when = "posed"
+
+    def __call__(self, state: State, mask: Array) -> None:
+        angles = vector(state, 0.0, drawn(state, "angle"), 0.0)
+        middle = pointing(state.xp, angles) * drawn(state, "below")[:, None]
+        middle = middle + vector(state, drawn(state, "offset"), 0.0, 0.0)
+        put_marker(state, mask, station.pose_of(state, GRIPPER), middle, angles)
+        station.start_fingers(state, mask, drawn(state, "thickness"), self.squeeze)
+
+
+@station.runs("posed")
+def place_ledge(state: State, mask: Array) -> None:
+    """Its top is 50 mm over the table's."""
+    at = vector(state, drawn(state, "ledge_x"), 0.0, drawn(state, "table_height") + 0.05)
+    station.place(state, mask, LEDGE, at)
+
+
+@station.runs("posed")
+def place_socket(state: State, mask: Array) -> None:
+    """By the middle of its mouth."""
+    at = vector(state, *(drawn(state, f"socket_{axis}") for axis in "xyz"))
+    station.place(state, mask, SOCKET, at)
+
+
+@with_slots(SCALAR)
+def angle_in_hand(state: State) -> Array:
+    """How far the marker points below the fingers' axis, in rad."""
+    along = sensors.axis(state, "x", MARKER, GRIPPER)
+    return state.xp.arctan2(-along[:, 2], along[:, 0])
+
+
+@with_slots(VECTOR)
+def middle_in_hand(state: State) -> Array:
+    """The marker's middle in the gripper's frame, in m."""
+    return sensors.position(state, MARKER, GRIPPER)
+
+
+TRUTH: dict[str, Term] = {"angle_in_hand": angle_in_hand, "middle_in_hand": middle_in_hand}
+
+
+def turned(state: State, degrees: float) -> Array:
+    """Whether it has been held within this of square, clear of the ledge and table, for 1 s."""
+    square = abs(angle_in_hand(state) - math.pi / 2) <= math.radians(degrees)
+    held = Contacts(station.PADS, MARKER).touched(state).all(-1)
+    clear = ~touches(state, MARKER, LEDGE, "ledge_table")
+    return station.lasted(state, "turned", square & held & clear, 1.0)
+
+
+def depth(state: State) -> Array:
+    """How far the tip is inside the socket, in m. It is zero outside the bore."""
+    tip = sensors.position(state, TIP, SOCKET)
+    return (-tip[:, 2]).clip(0.0, None) * (length(tip[:, :2]) < BORE / 2)
+
+
+def inserted(state: State) -> Array:
+    """Whether it has stood deep enough in the socket, untouched, for 0.5 s."""
+    stands = (depth(state) >= LEAST_DEPTH) & ~handled(state, MARKER)
+    return station.lasted(state, "inserted", stands, 0.5)
+
+
+def socket_force(state: State) -> Array:
+    """The largest net force between the marker and the socket in a control step, in N."""
+    return state.xp.amax(length(Contacts((SOCKET,), MARKER).force(state, substeps=True)), (1, 2))
+
+
+def forced(state: State) -> Array:
+    """That force has been over 15 N."""
+    peak = state.memory(
+        "peak", update=lambda state, old: state.xp.maximum(old, socket_force(state))
+    )
+    return peak > MOST_FORCE
+
+
+def dropped(state: State) -> Array:
+    """The marker has fallen."""
+    return station.falling(state, MARKER)
+
+
+def left_on_table(state: State) -> Array:
+    """The marker has fallen, or lies on the table."""
+    return dropped(state) | (touches(state, MARKER, LEDGE, "ledge_table") & ~handled(state, MARKER))
+
+
+def angle_cost(state: State) -> Array:
+    """tanh(|the angle in the hand - π/2| / 0.5 rad)."""
+    return state.xp.tanh(abs(angle_in_hand(state) - math.pi / 2) / 0.5)
+
+
+def tilt_cost(state: State) -> Array:
+    """The sine of the marker's angle to the vertical."""
+    return length(sensors.axis(state, "x", MARKER)[:, :2])
+
+
+def depth_cost(state: State) -> Array:
+    """The share of the 30 mm that the tip has yet to go into the socket."""
+    return (1 - depth(state) / LEAST_DEPTH).clip(0.0, None)

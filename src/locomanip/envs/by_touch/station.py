@@ -1,0 +1,233 @@
+"""What one task adds to the robot, and the tools that tasks are written with.
+
+The world's frame is the one that the robot starts in. So the scatter of its stance moves the
+fixtures instead, and knowing its own pose tells it nothing about them.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import mujoco
+
+from locomanip import sensors
+from locomanip.commands.plan import planned, target
+from locomanip.core import Array, Event, Reward, Slots, State, Term
+from locomanip.envs import go2_arm_track as stage_1
+from locomanip.maths import from_euler, length, turn
+from locomanip.robots import go2_d1
+from locomanip.sensors import Contacts
+from locomanip.sensors.joints import actuator_index, qpos_index
+
+Ranges = Mapping[str, tuple[float, float]]
+PADS = tuple(go2_d1.PAD_FACES)
+FALLING = 0.8
+"""In m/s, which takes a fall of 33 mm."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Station:
+    """A task, apart from how the robot is controlled."""
+
+    props: tuple[str, ...]
+    """Models in `robots/assets`."""
+    seconds: float
+    variables: Ranges
+    """Drawn for each episode, and read with `drawn`."""
+    arm: tuple[float, ...]
+    """The arm's angles at the start."""
+    events: Mapping[str, Event]
+    """They set the scene, and must leave the worlds outside their mask alone."""
+    fixtures: tuple[str, ...]
+    """The frames whose noisy poses stand in for the camera."""
+    truth: Mapping[str, Term]
+    """For the critic and the scripted expert."""
+    success: Term
+    failures: Mapping[str, Term]
+    costs: Mapping[str, Reward] = field(default_factory=dict)
+
+
+def scene(*props: str) -> mujoco.MjSpec:
+    """The robot on the flat floor. Objects, which have collision bit 4, meet only its gripper."""
+    spec = stage_1.scene(*props, bumps=False)
+    for name in (*PADS, "left_finger", "right_finger", "palm"):
+        spec.geom(name).conaffinity |= 4
+    if spec.geom("chip"):  # The usual contacts are too soft for 2 g.
+        for pad in PADS:
+            spec.geom(pad).solimp[:2] = 0.99, 0.999
+    return spec
+
+
+def drawn(state: State, name: str) -> Array:
+    """(worlds,): this episode's value of a variable. One that is not drawn is zero."""
+    return state.memory(("drawn", name))
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """Add a uniform draw from its range to each variable."""
+
+    ranges: Ranges
+
+    def __call__(self, state: State, mask: Array) -> None:
+        for name, (low, high) in self.ranges.items():
+            drawn(state, name)[:] += state.uniform(low, high)[:, 0] * mask
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """This episode's variables."""
+
+    names: tuple[str, ...]
+
+    def __call__(self, state: State) -> Array:
+        return state.xp.stack([drawn(state, name) for name in self.names], -1)
+
+    def slots(self, state: State) -> Slots:
+        """Their names."""
+        return Slots(self.names)
+
+
+SCATTER = Draw({
+    "stance_x": (-0.03, 0.03),
+    "stance_y": (-0.03, 0.03),
+    "stance_yaw": (-math.radians(5), math.radians(5)),
+    "pad_friction": (-0.2, 0.2),
+})  # fmt: skip
+
+
+def runs(moment: str) -> Callable[[Any], Any]:
+    """Decorate an event with its `when`."""
+
+    def decorate(event: Any) -> Any:
+        event.when = moment
+        return event
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class StartArm:
+    """Start the arm at these angles."""
+
+    angles: tuple[float, ...]
+
+    def __call__(self, state: State, mask: Array) -> None:
+        state.put(state.qpos, mask, state.array(self.angles), qpos_index(state, go2_d1.ARM))
+
+
+@runs("posed")
+def start_gripper(state: State, mask: Array) -> None:
+    """The target starts at the gripper, the fingers open, and the pads with their friction."""
+    state.put(target(state), mask, pose_of(state, go2_d1.GRIPPER))
+    start_fingers(state, mask, go2_d1.OPENING + state.physics.zeros())
+    rub(state, mask, 1.0 + drawn(state, "pad_friction"))
+
+
+def start_fingers(state: State, mask: Array, gap: Array, squeeze: float = 0.0) -> None:
+    """Start the pads `gap` apart, aiming for `squeeze` less, in m."""
+    half, fingers = gap[:, None] / 2, go2_d1.FINGERS
+    state.put(state.qpos, mask, half, qpos_index(state, fingers))
+    state.put(state.data("ctrl"), mask, half - squeeze / 2, actuator_index(state, fingers))
+    state.put(planned(state)[:, 0], mask, gap - squeeze)
+
+
+def rub(state: State, mask: Array, friction: Array) -> None:
+    """Set the pads' friction."""
+    for pad in PADS:
+        state.put(geom_values(state, "geom_friction", pad)[:, 0], mask, friction)
+
+
+def geom_values(state: State, name: str, geom: str) -> Array:
+    """One geom's part of a model field."""
+    return state.field(name)[:, state.constant(("geom", geom), lambda: state.model.geom(geom).id)]
+
+
+def vector(state: State, *parts: Array) -> Array:
+    """(worlds, parts), from numbers and from arrays with one value per world."""
+    return state.xp.stack([state.physics.zeros() + part for part in parts], -1)
+
+
+def place(state: State, mask: Array, body: str, at: Array, angles: Array = 0.0) -> Array:
+    """Put a fixture at a point and Euler angles of the nominal stance. Returns its pose."""
+    xp, yaw = state.xp, drawn(state, "stance_yaw")
+    shift = vector(state, drawn(state, "stance_x"), drawn(state, "stance_y"), 0.0)
+    point, turned = turn(xp, -yaw, at - shift), from_euler(xp, angles - vector(state, 0, 0, yaw))
+    mocap = int(state.model.body(body).mocapid[0])
+    state.put(state.data("mocap_pos")[:, mocap], mask, point)
+    state.put(state.data("mocap_quat")[:, mocap], mask, turned)
+    return xp.hstack((point, turned))
+
+
+def pose_of(state: State, frame: str) -> Array:
+    """(worlds, 7): a frame's position and quaternion."""
+    return state.xp.hstack((sensors.position(state, frame), sensors.orientation(state, frame)))
+
+
+@dataclass(frozen=True)
+class FixturePoses:
+    """Each fixture's position, in m, and yaw, in rad, within 2 mm and 2°."""
+
+    frames: tuple[str, ...]
+    error: float = 1.0
+    """Scales that noise, as does the env's `noise=`."""
+
+    def __call__(self, state: State) -> Array:
+        xp, ahead = state.xp, sensors.axis(state, "x", self.frames)
+        yaw = xp.arctan2(ahead[..., 1:2], ahead[..., :1])
+        poses = xp.concatenate((sensors.position(state, self.frames), yaw), -1)
+        noise = state.uniform(-1.0, 1.0, 4 * len(self.frames)).reshape(poses.shape)
+        limits = state.array((0.002, 0.002, 0.002, math.radians(2)))
+        return poses + noise * limits * (self.error * state.task.noise)
+
+    def slots(self, state: State) -> Slots:
+        """Four per fixture."""
+        return Slots(("x", "y", "z", "yaw")).per(self.frames)
+
+
+def ever(state: State, key: str, holds: Array) -> Array:
+    """Whether a condition has held in any step of the episode in which this was called."""
+    flag = state.memory(("ever", key), dtype=state.xp.bool)
+    flag |= holds
+    return flag
+
+
+def lasted(state: State, key: str, holds: Array, seconds: float) -> Array:
+    """Whether a condition has held in every call of the last `seconds`."""
+    last_missed = state.memory(("lasted", key), dtype=state.xp.int64)
+    state.put(last_missed, ~holds, state.steps)
+    return state.steps - last_missed >= round(seconds / state.dt)
+
+
+def touches(state: State, thing: str, *parts: str) -> Array:
+    """Whether any of these geoms or bodies touched the thing in the last control step."""
+    return Contacts(parts, thing).touched(state).any(-1)
+
+
+def handled(state: State, thing: str) -> Array:
+    """Whether a finger touches it."""
+    return touches(state, thing, *PADS, "left_finger", "right_finger")
+
+
+def falling(state: State, thing: str) -> Array:
+    """Whether it has fallen freely at some time, or lies on the floor."""
+
+    def watch(state: State, fell: Array) -> Array:
+        fast = sensors.linear_velocity(state, thing)[:, 2] < -FALLING
+        return fell | (fast & ~touches(state, thing, *PADS))
+
+    fell = state.memory(("fell", thing), update=watch, dtype=state.xp.bool)
+    return fell | (sensors.position(state, thing)[:, 2] < 0.04)
+
+
+@dataclass(frozen=True)
+class Distance:
+    """tanh(d / scale), with d the distance between two frames, in m."""
+
+    first: str
+    second: str
+    scale: float = 0.1
+
+    def __call__(self, state: State) -> Array:
+        return state.xp.tanh(length(sensors.position(state, self.first, self.second)) / self.scale)

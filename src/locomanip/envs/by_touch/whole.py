@@ -1,0 +1,94 @@
+"""`Go2ReorientInsert-v0`: pick a marker up, turn it, walk to the socket, insert it, and leave."""
+
+from math import radians
+
+from locomanip import sensors
+from locomanip.core import Array, Reward, Slots, State, with_slots
+from locomanip.envs.by_touch import marker, station
+from locomanip.envs.by_touch.hierarchy import make_task
+from locomanip.envs.by_touch.station import Distance, Station, drawn, ever, vector
+from locomanip.maths import length
+from locomanip.robots import go2_d1
+
+CRADLE = "cradle"
+CRADLE_FROM_LEDGE = (-0.05, -0.12, 0.05)
+BACK, UPRIGHT = 0.3, 0.98
+"""How far the robot has to step back, in m, and the cosine of the tilt that it may have then."""
+
+
+@station.runs("posed")
+def start_in_cradle(state: State, mask: Array) -> None:
+    """The marker lies on the cradle's floor, against its end."""
+    ledge = vector(state, drawn(state, "ledge_x"), 0.0, drawn(state, "table_height") + 0.05)
+    at, angles = ledge + state.array(CRADLE_FROM_LEDGE), vector(state, 0, drawn(state, "angle"), 0)
+    middle = vector(state, 0.0175, 0.0, drawn(state, "thickness") / 2 - 0.009)
+    marker.put_marker(
+        state, mask, station.place(state, mask, CRADLE, at, angles), middle, 0 * angles
+    )
+
+
+@with_slots(Slots(("turned", "inserted", "distance_then")))
+def stages(state: State) -> Array:
+    """Whether each test is passed, and the trunk's distance from the socket at the second."""
+    return state.memory("stages", 3)
+
+
+def finished(state: State) -> Array:
+    """It was held at 90 ± 10°, then inserted, and the robot stands upright and 0.3 m further off."""
+    turned = ever(state, "turned", marker.turned(state, 10.0))
+    stands, passed = marker.inserted(state) & turned, stages(state)
+    distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
+    state.put(passed[:, 2], passed[:, 1] == 0, distance)
+    passed[:, 0], passed[:, 1] = turned, ever(state, "inserted", stands)
+    upright = sensors.up(state, go2_d1.TRUNK)[:, 2] > UPRIGHT
+    return stands & upright & (distance >= passed[:, 2] + BACK)
+
+
+def unturned(state: State) -> Array:
+    """The marker is inserted, but was never square in the hand."""
+    return marker.inserted(state) & ~ever(state, "turned", marker.turned(state, 10.0))
+
+
+def turning_cost(state: State) -> Array:
+    """Until the marker is turned: 1, plus the gripper's distance from it and its angle, as tanh."""
+    reaching = Distance(go2_d1.GRIPPER, marker.MARKER)(state)
+    return (1 + reaching + marker.angle_cost(state)) * (1 - stages(state)[:, 0])
+
+
+def inserting_cost(state: State) -> Array:
+    """Until it is inserted: 1, plus tanh of the tip's distance from the socket, and `depth_cost`."""
+    carrying = Distance(marker.TIP, marker.SOCKET, 0.7)(state)
+    return (1 + carrying + marker.depth_cost(state)) * (1 - stages(state)[:, 1])
+
+
+def leaving_cost(state: State) -> Array:
+    """The share of the 0.3 m that the robot has yet to step back after that."""
+    distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
+    return (1 - (distance - stages(state)[:, 2]) / BACK).clip(0.0, 1.0)
+
+
+STATION = Station(
+    props=("marker", "cradle", "ledge", "socket"),
+    seconds=60.0,
+    variables={
+        **marker.VARIABLES,
+        **marker.LEDGE_VARIABLES,
+        "socket_x": (0.375, 0.775),
+        "socket_y": (1.0, 1.5),
+        "socket_z": (0.17, 0.21),
+        "angle": (radians(40), radians(70)),
+    },
+    arm=marker.LEVEL_ARM,
+    events={"ledge": marker.place_ledge, "socket": marker.place_socket, "marker": start_in_cradle},
+    fixtures=(CRADLE, marker.LEDGE, marker.SOCKET),
+    truth={**marker.TRUTH, "stages": stages},
+    success=finished,
+    failures={"dropped": marker.left_on_table, "forced": marker.forced, "unturned": unturned},
+    costs={
+        "turning": Reward(turning_cost, -0.14),
+        "inserting": Reward(inserting_cost, -0.14),
+        "leaving": Reward(leaving_cost, -0.14),
+        "force": Reward(marker.socket_force, -0.01),
+    },
+)
+TASK = make_task(STATION)

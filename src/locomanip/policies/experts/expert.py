@@ -1,0 +1,79 @@
+"""Playing a script."""
+
+from typing import Any
+
+import numpy as np
+
+from locomanip.commands.reach import HORIZON
+from locomanip.maths import from_euler, length, rotation_between
+from locomanip.policies.experts.moves import Move, Sight
+from locomanip.policies.experts.scripts import GAIN, SCRIPTS
+from locomanip.policies.pilot import plan_action
+
+NOISE, SMOOTHING = 0.001, 0.85
+"""The standard deviation of its aim, in m, and the share of that error that outlasts a step."""
+
+
+class Expert:
+    """The scripted policy of a manipulation task. It reads `env`'s critic, not the observation.
+
+    It follows each world's episodes by itself, and its noise comes from the world's seed.
+    """
+
+    def __init__(self, env: Any) -> None:
+        self._env = env = env.unwrapped
+        if env.spec.id not in SCRIPTS:
+            raise ValueError(f"{env.spec.id} has no expert. These do: {', '.join(SCRIPTS)}.")
+        if env.loop.task.controller is None:
+            raise ValueError("The experts plan for the gripper, so leave out control='joints'.")
+        self._script, worlds = SCRIPTS[env.spec.id], env.loop.state.num_worlds
+        self.move = np.zeros(worlds, int)
+        """The number of the move that each world is in."""
+        self._noise = np.zeros((worlds, 3))
+
+    def __call__(self, observation: Any = None) -> np.ndarray:
+        loop = self._env.loop
+        state, host = loop.state, loop.physics.numpy
+        critic = host(loop.critic_values()).astype(np.float64)
+        see = Sight({name: critic[:, span] for name, span in self._env.layout["critic"].items()})
+        starting = host(state.steps) == 0
+        self.move[starting], self._noise[starting] = 0, 0.0
+        shake = (host(state.random.draw("expert", 0, 3)) - 0.5) * (12 * (1 - SMOOTHING**2)) ** 0.5
+        self._noise = SMOOTHING * self._noise + NOISE * shake
+
+        moves = self._script(see)
+        moves = [m._replace(then=i + 1 if m.then is None else m.then) for i, m in enumerate(moves)]
+        ending = self._current(moves)
+        self.move = np.where(ending.done, ending.then, self.move)
+        move = self._current(moves)
+        action = plan_action(
+            see.values,
+            _path(see.target, move.point + self._noise, move.speed * state.period),
+            _rotation(see, move, move.turn_rate * state.period),
+            move.width[:, None],
+            see.values["touch"],
+        )
+        return action if hasattr(self._env, "num_envs") else action[0]
+
+    def _current(self, moves: list[Move]) -> Move:
+        """Each world's own move."""
+        worlds = np.arange(len(self.move))
+        return Move(*(
+            np.stack(np.broadcast_arrays(*field, worlds if i else worlds[:, None])[:-1])[self.move, worlds]
+            for i, field in enumerate(zip(*moves, strict=True))
+        ))  # fmt: skip
+
+
+def _path(start: np.ndarray, goal: np.ndarray, most: np.ndarray) -> np.ndarray:
+    points = [start]
+    for _ in range(HORIZON):
+        step = GAIN * (goal - points[-1])
+        points.append(points[-1] + step * (most / np.maximum(length(step), most))[:, None])
+    return np.stack(points[1:], 1)
+
+
+def _rotation(see: Sight, move: Move, most: np.ndarray) -> np.ndarray:
+    now = np.stack((0 * see.yaw, see.pitch, see.yaw), -1)
+    step = GAIN * (np.stack((0 * see.yaw, move.pitch, move.yaw), -1) - now)
+    step = step.clip(-most[:, None], most[:, None])
+    return rotation_between(np, from_euler(np, now), from_euler(np, now + step))
