@@ -47,6 +47,8 @@ class Config:
     """The size of the diffusion step's."""
     prediction: Literal["epsilon", "sample"] = "epsilon"
     """The noise, or the clean plan."""
+    robust: bool = False
+    """Punish large errors in proportion, not squared, so that a demonstrator's slips count less."""
     diffusion_steps: int = 50
     ddim_steps: int = 16
     perturbation: float = 0.1
@@ -108,6 +110,7 @@ RECIPES = {
             kernel=3,
             embedding=16,
             prediction="sample",
+            robust=True,
             ddim_steps=4,
             perturbation=0.0,
             steps=3000,

@@ -15,8 +15,8 @@ CROP, JITTER = 0.95, 0.3
 class Clip(nn.Module):
     """The paper's: OpenAI's CLIP ViT-B/16, to be fine-tuned. It gives 768 values."""
 
-    mean: torch.Tensor
-    std: torch.Tensor
+    pixel_mean: torch.Tensor
+    pixel_std: torch.Tensor
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,11 +27,15 @@ class Clip(nn.Module):
             pretrained_cfg_overlay={"hf_hub_filename": CLIP_FILE},
         )
         for name in ("mean", "std"):
-            self.register_buffer(name, torch.tensor(self.vit.pretrained_cfg[name])[:, None, None])
+            self.register_buffer(
+                f"pixel_{name}", torch.tensor(self.vit.pretrained_cfg[name])[:, None, None]
+            )
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
         size = self.vit.pretrained_cfg["input_size"][1:]
-        return self.vit((interpolate(images, size, mode="bilinear") - self.mean) / self.std)
+        return self.vit(
+            (interpolate(images, size, mode="bilinear") - self.pixel_mean) / self.pixel_std
+        )
 
 
 class Small(nn.Module):

@@ -18,15 +18,17 @@ def compress(values: torch.Tensor, unit: torch.Tensor | float) -> torch.Tensor:
 
 
 def features(seen: Batch) -> torch.Tensor:
-    """(batch, values), from all the frames of all the keys but the image."""
+    """(batch, values), from all the keys but the image.
+
+    Earlier targets are left out. A planner that sees its own speed learns to keep it up, rather
+    than to look.
+    """
     target, base, width = seen["target"], seen["base"], seen["width"]
-    latest, lag = target[:, -1:], seen["pose"] - target
+    latest, lag = target[:, -1:], (seen["pose"] - target).mean(1)
     parts = [
         latest,
         width[:, -1],
-        compress((target - latest)[:, :-1], 5 * MM),
-        compress((width - width[:, -1:])[:, :-1], MM),
-        compress(lag, 2 * MM),
+        compress(lag, 10 * MM),
         base[:, -1, :2] - latest[:, 0, :2],
         base[:, -1, 2:],
     ]

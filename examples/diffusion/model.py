@@ -1,5 +1,6 @@
 """The diffusion policy: its loss, and planning by DDIM."""
 
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -7,6 +8,7 @@ import torch
 from diffusers import DDIMScheduler
 from diffusers.models.embeddings import get_timestep_embedding
 from torch import nn
+from torch.nn.functional import mse_loss, smooth_l1_loss
 
 from examples.diffusion import encoders
 from examples.diffusion.config import Config
@@ -23,8 +25,8 @@ TOUCH_WEIGHT = 0.25
 class DiffusionPolicy(nn.Module):
     """Calling it with one tensor per key gives the plans, as a planner file does."""
 
-    mean: torch.Tensor
-    std: torch.Tensor
+    feature_mean: torch.Tensor
+    feature_std: torch.Tensor
     middle: torch.Tensor
     spread: torch.Tensor
 
@@ -64,7 +66,7 @@ class DiffusionPolicy(nn.Module):
         return decode(self.middle + self.spread * plan, seen)
 
     def loss(self, seen: Batch, plan: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
-        """The mean squared error over the steps that the episodes have."""
+        """The mean error over the steps that the episodes have."""
         clean = ((encode(plan, seen) - self.middle) / self.spread).clip(-1, 1)
         level = torch.randint(self.config.diffusion_steps, (len(plan),), device=plan.device)
         noise = torch.randn_like(clean)
@@ -72,14 +74,15 @@ class DiffusionPolicy(nn.Module):
         condition, sketch = self._understand(seen)
         noisy = self.scheduler.add_noise(clean, perturbed, level)
         wanted = clean if self.config.prediction == "sample" else noise
-        errors = (self._denoise(noisy, level, condition, sketch) - wanted) ** 2
+        error: Any = partial(smooth_l1_loss, beta=0.05) if self.config.robust else mse_loss
+        errors = error(self._denoise(noisy, level, condition, sketch), wanted, reduction="none")
         if sketch is not None:
-            errors = errors + (sketch - clean) ** 2
+            errors = errors + error(sketch, clean, reduction="none")
         weights = torch.where(torch.arange(plan.shape[-1], device=plan.device) < 7, 1, TOUCH_WEIGHT)
         return (errors * weights * real[..., None]).mean()
 
     def _inputs(self, seen: Batch) -> torch.Tensor:
-        values = ((features(seen) - self.mean) / self.std).clip(-6, 6)
+        values = ((features(seen) - self.feature_mean) / self.feature_std).clip(-6, 6)
         if "image" not in seen:
             return values
         images = seen["image"].flatten(0, 1).permute(0, 3, 1, 2).float() / 255
@@ -116,8 +119,8 @@ class DiffusionPolicy(nn.Module):
             parts.append((features(seen), encode(data.planned(steps)[0], seen)))
         values, codes = map(torch.cat, zip(*parts, strict=True))
         low, high = codes.amin(0), codes.amax(0)
-        self.register_buffer("mean", values.mean(0))
-        self.register_buffer("std", values.std(0, correction=0).clip(min=0.005))
+        self.register_buffer("feature_mean", values.mean(0))
+        self.register_buffer("feature_std", values.std(0, correction=0).clip(min=0.005))
         self.register_buffer("middle", (high + low) / 2)
         least = torch.where(torch.arange(codes.shape[-1]) < 7, 1.0, 0.1)  # Or noise would fill it.
         self.register_buffer("spread", ((high - low) / 2).maximum(least))

@@ -158,7 +158,7 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
     )
     if isinstance(actor, ContextActor):
         algorithm.internal_model = InternalModel(config, actor).to(device)
-    elif isinstance(actor, PooledActor):
+    elif config.variant == "pooled":
         algorithm.internal_model = Regression(config, actor, critic).to(device)
     if config.cut_at_commands:
         algorithm.command = env.env.layout["critic"].get("command")

@@ -25,6 +25,10 @@ class Config:
     """Fine-tune this policy: an ONNX file from this trainer, or an id for its reference policy."""
     critic_warmup: int = 50
     """When fine-tuning, iterations in which only the new critic learns."""
+    new_std: bool = False
+    """When fine-tuning, explore by std and std_by_joint rather than as that policy did."""
+    frozen: Literal["legs", "reflex"] | None = None
+    """The part of a tactile actor that does not learn."""
     save_seconds: float = 60.0
 
     symmetry: bool = True
@@ -277,13 +281,16 @@ RECIPES["go2-touch-cpu"] = (
         RECIPES["go2-cpu"][1],
         env_id="Go2TactileTrack-v0",
         init="Go2ArmTrack-v0",
-        steps=2_500_000,
-        critic_warmup=20,
+        steps=3_500_000,
+        critic_warmup=12,
+        new_std=True,
+        frozen="reflex",
         curriculum_term=None,
         rewards=(
             ("alive", 4.0),
             ("height", 0.0),
-            ("lean_error", -15.0),
+            ("lean_error", -40.0),
+("roll", -8.0),
             ("gripper_precision", 2.0),
             ("close_tracking", 1.5),
             ("linear_tracking", 2.0),
@@ -301,21 +308,22 @@ RECIPES["go2-touch-cpu"] = (
             ("action_acceleration", -0.015),
             ("foot_force", -0.003),
             ("gripper_steadiness", 2.0),
-            ("touch_tracking", 4.0),
             ("position_tracking", 1.2),
             ("base_stable", -0.4),
-            ("leg_posture", -0.1),
             ("smooth", -2.0),
         ),
         standing=None,
         episode_steps=None,
         variant="tactile",
         symmetry=False,
-        std_by_joint=(("shift|rotation", 0.4), ("width", 1.0)),
-        learning_rate=5e-4,
+        std=0.15,
+        std_by_joint=(("shift|rotation|width", 0.02),),
+        worlds=512,
+        learning_rate=1e-3,
         kl=0.02,
+        lam=0.75,
         cut_at_commands=False,
-        entropy=0.002,
+        entropy=0.0,
         anneal=0.2,
     ),
 )

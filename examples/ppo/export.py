@@ -71,6 +71,8 @@ def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config
     state["obs_normalizer._var"] = state["obs_normalizer._std"] ** 2
     state["obs_normalizer.count"] = torch.tensor(training["normalizer_count"])
     state["distribution.log_std_param"] = torch.tensor(training["std"]).log()
+    if config.new_std:
+        state["distribution.log_std_param"] = actor.distribution.log_std_param.detach().clone()
     if widen:
         state = actor.widened(state)
     actor.load_state_dict({name: state[name] for name in actor.state_dict()})

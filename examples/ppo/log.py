@@ -6,6 +6,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
+from locomanip.core import SUCCESS
 
 PRINT_SECONDS = 10.0
 
@@ -35,6 +36,7 @@ class Log:
         rate = scalars["run/steps_per_second"]
         minutes = max(self._config.steps - progress.steps, 0) / rate / 60
         failures = sum(value for name, value in scalars.items() if name.startswith("termination/"))
+        failures -= scalars.get(f"termination/{SUCCESS}", 0.0)
         print(
             f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
             f"reward {scalars['run/reward']:5.2f}/s  failures {failures:.3f}/s  "

@@ -34,6 +34,7 @@ class Heads(torch.nn.Module):
         super().__init__()
         self.legs = MLP(latent, legs, config.actor, config.activation)
         self.gains = MLP(len(FEELING_SCALE), 4 * len(NUDGES), (32, 32), config.activation)
+        self.frozen = config.frozen
         for parameter in self.gains[-1].parameters():
             torch.nn.init.zeros_(parameter)
 
@@ -43,11 +44,14 @@ class Heads(torch.nn.Module):
     def forward(self, latent: torch.Tensor) -> torch.Tensor:
         body, feeling = latent[:, : -len(FEELING_SCALE)], latent[:, -len(FEELING_SCALE) :]
         gains = self.gains(feeling).unflatten(1, (-1, 4))
-        return torch.cat((self.legs(body), (gains * feeling[:, None, -4:].tanh()).sum(-1)), -1)
+        parts = {"legs": self.legs(body), "reflex": (gains * feeling[:, None, -4:].tanh()).sum(-1)}
+        return torch.cat(
+            [own.detach() if name == self.frozen else own for name, own in parts.items()], -1
+        )
 
 
 class TactileActor(PooledActor):
-    """The legs do not see the touch."""
+    """The legs do not see the touch. The normaliser and the estimator stay those of stage 1."""
 
     feeling_scale: torch.Tensor
 
@@ -56,6 +60,7 @@ class TactileActor(PooledActor):
             raise ValueError(f"--variant tactile is for Go2TactileTrack-v0, not {env.env.spec.id}.")
         super().__init__(config, env, *args, **kwargs)
         self.mlp = Heads(self._get_latent_dim(), env.num_actions - len(NUDGES), config)
+        self.obs_normalizer.until = 0
         self.register_buffer("feeling_scale", torch.tensor(FEELING_SCALE))
 
     def get_latent(self, obs: TensorDict, *_: Any) -> torch.Tensor:

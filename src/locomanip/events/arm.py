@@ -6,10 +6,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 
 from locomanip import sensors
+from locomanip.commands.gait import walking
 from locomanip.commands.gripper import PREVIEW, WIDTH, goal_errors
 from locomanip.core import Array, State, Term
 from locomanip.kinematics import Chain, bounded_step
-from locomanip.maths import length
+from locomanip.maths import cross, length
 from locomanip.sensors.joints import actuator_index, free_qpos, joint_index, qpos_index
 
 MAX_ERROR = 0.1
@@ -43,6 +44,8 @@ class FollowGripper:
     """Angles to make for first, out of a start from which no straight path leads to the goal."""
     unfolding: float = 1.5
     """For how long, in s."""
+    steadying: float = 0.0
+    """The share of the base's sway that it makes up for in advance, while the base is to rest."""
     offset: Term | None = None
     """Gives (worlds, 6): a shift and a rotation vector to add to the command, in world axes."""
     when = "step"
@@ -56,6 +59,8 @@ class FollowGripper:
         if self.offset is not None:
             errors = errors + self.offset(state)[:, None]
         wanted = self._motion(state, errors * weights, due)
+        if self.steadying:
+            wanted = wanted - self.steadying * self.period * self._sway(state) * weights
         angles = state.joint_pos[:, joint_index(state, joints)]
         low, high, progress = state.constant(self, lambda: self._look_up(state))
         jacobian = self.chain.jacobian(state) * weights[:, None]
@@ -78,6 +83,16 @@ class FollowGripper:
         state.put(sag, due, (sag + creep).clip(-self.max_sag, self.max_sag))
         mend = self.gain * error * (MAX_ERROR / distance).clip(None, 1.0)
         return velocity * self.period + mend + sag
+
+    def _sway(self, state: State) -> Array:
+        """The tip's velocity and angular velocity with the arm locked, or zero when walking."""
+        root, place = state.task.root, sensors.position
+        spin, lever = (
+            sensors.angular_velocity(state, root),
+            place(state, self.chain.tip) - place(state, root),
+        )
+        velocity = sensors.linear_velocity(state, root) + cross(state.xp, spin, lever)
+        return state.xp.hstack((velocity, spin)) * ~walking(state)[:, None]
 
     def _look_up(self, state: State) -> Array:
         """Each joint's limits, and how much of the way to a target it gets in a period."""

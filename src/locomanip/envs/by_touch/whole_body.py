@@ -94,6 +94,6 @@ OBSERVATIONS = FRAME | FEELING
 
 _ARM: Any = stage_1.TASK.events["arm"]
 EVENTS: dict[str, Event] = {
-    "arm": replace(_ARM, unfolded=None, offset=pose_nudge),
+    "arm": replace(_ARM, unfolded=None, steadying=0.5, offset=pose_nudge),
     "fingers": events.FollowWidth(go2_d1.FINGERS, go2_d1.FINGER_SPEED, offset=width_nudge),
 }

@@ -12,6 +12,8 @@ from locomanip.policies.pilot import plan_action
 
 NOISE, SMOOTHING = 0.001, 0.85
 """The standard deviation of its aim, in m, and the share of that error that outlasts a step."""
+SLIP_CHANCE, SLIP_LEVER = 0.08, 0.12
+"""Now and then it slips, which shows a learner the way back. A slip of 1 m goes with 1 / 0.12 rad."""
 
 
 class Expert:
@@ -46,13 +48,13 @@ class Expert:
         ending = self._current(moves)
         self.move = np.where(ending.done, ending.then, self.move)
         move = self._current(moves)
-        action = plan_action(
-            see.values,
-            _path(see.target, move.point + self._noise, move.speed * state.period),
-            _rotation(see, move, move.turn_rate * state.period),
-            move.width[:, None],
-            see.values["touch"],
-        )
+        draws = host(state.random.draw("expert", 1, 8))
+        slip = (2 * draws[:, 1:6] - 1) * ((draws[:, 0] < SLIP_CHANCE) * move.stray)[:, None]
+        width = move.width + (2 * draws[:, 7] - 1) * (draws[:, 6] < SLIP_CHANCE) * move.fumble
+        path = _path(see.target, move.point + self._noise, move.speed * state.period)
+        path[:, 0] += slip[:, :3]
+        rotation = _rotation(see, move, move.turn_rate * state.period, slip[:, 3:] / SLIP_LEVER)
+        action = plan_action(see.values, path, rotation, width[:, None], see.values["touch"])
         return action if hasattr(self._env, "num_envs") else action[0]
 
     def _current(self, moves: list[Move]) -> Move:
@@ -72,8 +74,8 @@ def _path(start: np.ndarray, goal: np.ndarray, most: np.ndarray) -> np.ndarray:
     return np.stack(points[1:], 1)
 
 
-def _rotation(see: Sight, move: Move, most: np.ndarray) -> np.ndarray:
+def _rotation(see: Sight, move: Move, most: np.ndarray, slip: np.ndarray) -> np.ndarray:
     now = np.stack((0 * see.yaw, see.pitch, see.yaw), -1)
     step = GAIN * (np.stack((0 * see.yaw, move.pitch, move.yaw), -1) - now)
-    step = step.clip(-most[:, None], most[:, None])
+    step = step.clip(-most[:, None], most[:, None]) + np.pad(slip, ((0, 0), (1, 0)))
     return rotation_between(np, from_euler(np, now), from_euler(np, now + step))

@@ -20,6 +20,10 @@ class Move(NamedTuple):
     """The most, in m/s."""
     turn_rate: Any = 0.8
     """Likewise, in rad/s."""
+    stray: Any = 0.001
+    """The size of the slips that the expert makes and mends in this move, in m."""
+    fumble: Any = 0.002
+    """Likewise for the width."""
     then: Any = None
     """The number of the move that follows, if it is not the next."""
 

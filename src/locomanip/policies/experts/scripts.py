@@ -15,7 +15,10 @@ from locomanip.robots.go2_d1 import OPENING
 
 RADIUS = 0.0085
 """The marker's."""
-AJAR = 0.04
+AJAR, HOLDING = 0.04, 2 * RADIUS - 0.0054
+"""Widths. The second holds the marker with 4 to 5 N."""
+FREE, TIGHT = 0.012, 0.004
+"""How far a move may stray in the open, and close to things."""
 
 
 def _marker(see: Sight) -> tuple[np.ndarray, np.ndarray]:
@@ -33,9 +36,9 @@ def reorient(see: Sight, ledge: Frame | None = None) -> list[Move]:
     pace = (0.04 * left).clip(0.003, 0.015)
     pushing = ledge.point(ledge.locate(see.target)[0] + pace * 0.1 / GAIN, 0, height)
     return [
-        Move(before, 0, ledge.yaw, see.width, see.near(before, 0.005), speed=0.1),
-        Move(pushing, 0, ledge.yaw, see.width, left < radians(0.5), speed=0.04),
-        Move(clear, 0, ledge.yaw, see.width, speed=0.04),
+        Move(before, 0, ledge.yaw, HOLDING, see.near(before, 0.005), 0.1, stray=TIGHT),
+        Move(pushing, 0, ledge.yaw, HOLDING, left < radians(0.5), speed=0.04, stray=0.002),
+        Move(clear, 0, ledge.yaw, HOLDING, speed=0.04, stray=TIGHT),
     ]
 
 
@@ -53,8 +56,8 @@ def insert(see: Sight, socket: Frame | None = None) -> list[Move]:
     above, inside = (socket.point(-ahead, 0, tip - up) for tip in (0.015, -0.04))
     aimed = (np.hypot(x + ahead, y) < 0.004) & (z + up < 0.022) & ~see.walking
     return [
-        Move(above, pitch, socket.yaw, see.width, aimed),
-        Move(inside, pitch, socket.yaw, see.width, z + up < -0.033, speed=0.02),
+        Move(above, pitch, socket.yaw, HOLDING, aimed, stray=FREE),
+        Move(inside, pitch, socket.yaw, HOLDING, z + up < -0.033, speed=0.02, stray=0.002),
         Move(see.target, see.pitch, see.yaw, AJAR),
     ]
 
@@ -63,7 +66,7 @@ def whole(see: Sight) -> list[Move]:
     """Pick the marker up, do both of the above with a walk between them, and leave."""
     cradle, ledge, socket = map(see.fixture, range(3))
     behind, grip, lifted = (
-        cradle.point(x, 0, z) for x, z in ((-0.075, 0.01), (-0.007, 0), (-0.02, 0.04))
+        cradle.point(x, 0, z) for x, z in ((-0.095, 0.015), (-0.007, 0), (-0.02, 0.04))
     )
     over_ledge = ledge.point(-0.085, 0, 0.08)
     *turning, clear = reorient(see, ledge)
@@ -74,24 +77,26 @@ def whole(see: Sight) -> list[Move]:
     # It makes up the distance ahead first, to stay clear of the whiteboard.
     x, y, _ = socket.locate(see.target)
     onward = socket.point(-0.05, np.minimum(y + 0.5, 0), 0.3)
-    closed, yaw = 2 * RADIUS - 0.0054, ledge.yaw
+    closed, yaw = HOLDING, ledge.yaw
     return [
-        Move(behind, 0, yaw, AJAR, see.near(behind, 0.015)),
-        Move(grip, 0, yaw, AJAR, see.near(grip, 0.004), speed=0.08),
+        Move(behind, 0, yaw, OPENING, see.near(behind, 0.015), stray=FREE),
+        Move(grip, 0, yaw, OPENING, see.near(grip, 0.004), 0.08, stray=TIGHT),
         Move(grip, 0, yaw, closed, see.values["touch"][:, 0] > 0.3),
         Move(lifted, 0, yaw, closed, see.near(lifted, 0.012), speed=0.08),
-        Move(over_ledge, 0, yaw, closed, see.near(over_ledge, 0.02)),
+        Move(over_ledge, 0, yaw, closed, see.near(over_ledge, 0.02), stray=TIGHT),
         *turning,
         clear._replace(done=see.near(clear.point, 0.008)),
         Move(
             ledge.point(-0.07, 0, 0.13), 0, yaw, closed, ledge.locate(see.gripper)[2] > 0.11, 0.08
         ),
-        Move(onward, 0, yaw, closed, see.near(carried, 0.03) & ~see.walking, speed=0.25),
+        Move(
+            onward, 0, yaw, closed, see.near(carried, 0.03) & ~see.walking, speed=0.25, stray=FREE
+        ),
         *inserting,
         release._replace(done=~see.touching),
         Move(socket.point(-0.06, 0, 0.14), 0, yaw, AJAR, x < -0.045, speed=0.05),
-        Move(risen, 0, yaw, AJAR, see.near(risen, 0.05)),
-        Move(gone, 0, yaw, AJAR, speed=0.25),
+        Move(risen, 0, yaw, AJAR, see.near(risen, 0.05), stray=FREE),
+        Move(gone, 0, yaw, AJAR, speed=0.25, stray=FREE),
     ]
 
 
@@ -105,11 +110,17 @@ def valve(see: Sight) -> list[Move]:
     spent = see.yaw < end + 0.02
     tight = past > np.where(spent, radians(33), radians(42))
     return [
-        Move(over, down, aligned, AJAR, ready, turn_rate=1.4),
-        Move(at, down, aligned, AJAR, see.near(at, 0.005), speed=0.08),
+        Move(over, down, aligned, AJAR, ready, turn_rate=1.4, stray=FREE),
+        Move(at, down, aligned, AJAR, see.near(at, 0.005), 0.08, stray=TIGHT),
         Move(at, down, see.yaw, closed, see.values["touch"][:, 0] > 0.3),
         Move(
-            at, down, end - 0.15, closed, spent | tight, turn_rate=radians(30), then=4 + 2 * tight
+            at,
+            down,
+            end - 0.15,
+            closed,
+            spent | tight,
+            turn_rate=np.where(past < radians(10), radians(30), radians(18)),
+            then=4 + 2 * tight,
         ),
         Move(at, down, see.yaw, AJAR, ~see.touching),
         Move(over, down, see.yaw, AJAR, see.near(over, 0.008), speed=0.08, then=0),
@@ -130,17 +141,18 @@ def _serve(
     over, at, lifted = (table.point(back, 0, up + z) for z in (0.05, 0, 0.08))
     carried, lowered = plate.point(back, 0, up + 0.08), plate.point(back, 0, 0.04)
     grip = see.values["grip"].mean(-1)
-    squeezed = see.width + 0.1 * pace * (grip / force - 1).clip(-1, 1) * 1.0
+    squeezed = see.width + 0.1 * pace * (grip / force - 1).clip(-1, 1)
     closing = np.where(see.width > widest, see.width - 0.001, np.minimum(squeezed, widest))
-    return [
-        Move(over, pitch, table.yaw, OPENING, see.near(over, 0.012)),
-        Move(at, pitch, table.yaw, OPENING, see.near(at, 0.005), speed=0.08),
+    moves = [
+        Move(over, pitch, table.yaw, OPENING, see.near(over, 0.012), stray=FREE),
+        Move(at, pitch, table.yaw, OPENING, see.near(at, 0.005), 0.08, stray=TIGHT),
         Move(at, pitch, table.yaw, closing, grip > 0.8 * force),
-        Move(lifted, pitch, table.yaw, squeezed, see.near(lifted, 0.02), speed=0.1),
-        Move(carried, pitch, table.yaw, squeezed, see.near(carried, 0.03)),
-        Move(lowered, pitch, table.yaw, squeezed, see.near(lowered, 0.004), speed=0.1),
+        Move(lifted, pitch, table.yaw, squeezed, see.near(lifted, 0.02), 0.1, stray=TIGHT),
+        Move(carried, pitch, table.yaw, squeezed, see.near(carried, 0.03), stray=FREE),
+        Move(lowered, pitch, table.yaw, squeezed, see.near(lowered, 0.004), 0.1, stray=TIGHT),
         Move(lowered, pitch, table.yaw, OPENING),
     ]
+    return [move._replace(fumble=0.0003 * force) for move in moves]
 
 
 def chip(see: Sight) -> list[Move]:
