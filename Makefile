@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test test-every-id test-clip
 
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
@@ -11,6 +11,16 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+# The whole contract over every id, which adds several minutes of compiling for MuJoCo Warp.
+test-every-id: .venv/dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --every-id tests/contract
+
+# timm needs torchvision and so another torch, of several GB. CLIP comes from Hugging Face.
+test-clip:
+	$(PYTHON) -m venv runs/clip-venv
+	runs/clip-venv/bin/pip install --quiet pytest --editable ".[clip]"
+	runs/clip-venv/bin/pytest tests/test_diffusion.py -k clip
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,10 +1,29 @@
 import pytest
-from helpers import IDS
+from helpers import BY_TOUCH, IDS, REORIENT, STAGE_2
+
+SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2} - {REORIENT}]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-id", action="store_true", help="Run the contract over every id.")
+
+
+def pytest_generate_tests(metafunc):
+    """A new task meets the whole contract without further work.
+
+    One task of manipulation by touch stands for its family, whose scenes would each take MuJoCo
+    Warp a minute to compile. `any_id` always covers them all.
+    """
+    if "env_id" in metafunc.fixturenames and not _sets_own_ids(metafunc):
+        metafunc.parametrize("env_id", IDS if metafunc.config.option.every_id else SAMPLED)
+
+
+def _sets_own_ids(metafunc):
+    return any("env_id" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
 
 
 @pytest.fixture(params=IDS)
-def env_id(request):
-    """Every registered id, so that a new task meets the whole contract without further work."""
+def any_id(request):
     return request.param
 
 

@@ -7,18 +7,24 @@ import gymnasium as gym
 import numpy as np
 
 import locomanip
+from locomanip.core.overrides import configure
 from locomanip.events import Randomize
 
 IDS = locomanip.env_ids()
 SEATED, WALK = "G1Seated-v0", "G1Walk-v0"
 STAND, PICK, DOOR = "H12ForceStand-v0", "H12Pick-v0", "H12Door-v0"
-GO2 = "Go2ArmTrack-v0"
+GO2, STAGE_2 = "Go2ArmTrack-v0", "Go2TactileTrack-v0"
+BY_TOUCH = [env_id for env_id in IDS if locomanip.task_of(env_id).controller]
+REORIENT, INSERT, WHOLE, VALVE, CHIP, FRUIT = BY_TOUCH
 
 
 def actions(env, steps, seed=0, size=0.2):
     """Seeded random actions for a single or a vector env."""
     shape = (steps, *env.action_space.shape)
-    return np.random.default_rng(seed).uniform(-size, size, shape).astype(np.float32)
+    moves = np.random.default_rng(seed).uniform(-size, size, shape).astype(np.float32)
+    if "plan" in env.unwrapped.layout["action"]:  # Keep hold of a marker.
+        moves[..., 6] = moves[..., 6] / 20 - 0.33
+    return moves
 
 
 def play(env, moves):
@@ -27,7 +33,8 @@ def play(env, moves):
 
 
 def started(env_id, num_envs=None, seed=0, **kwargs):
-    """An unwrapped single env, or a vector env, after its first reset."""
+    """An unwrapped single env, or a vector env, after its first reset. It observes rows."""
+    kwargs = {"flat": True} | kwargs
     if num_envs is None:
         env = gym.make(env_id, **kwargs).unwrapped
     else:
@@ -42,10 +49,14 @@ def model_draws(env):
     return [(name, draw) for draw in draws for name in (draw.field, *(draw.also or ()))]
 
 
+def at_joints(env_id):
+    """The arguments with which actions reach the joints directly."""
+    return {"control": "joints"} if env_id in BY_TOUCH else {}
+
+
 def without_step_events(env_id):
     """For `events=`: only the action then changes the controls and applied forces."""
-    task = locomanip.task_of(env_id)
-    events = {**task.events, **task.randomization}
+    events = configure(locomanip.task_of(env_id), **at_joints(env_id)).events
     return {name: None for name, event in events.items() if getattr(event, "when", "") == "step"}
 
 
@@ -69,4 +80,6 @@ class FailAt:
 
     def __call__(self, state):
         worlds = state.xp.arange(state.num_worlds)
-        return (state.steps == self.step) & (self.world is None or worlds == self.world)
+        return (state.steps == self.step * state.task.control_steps) & (
+            self.world is None or worlds == self.world
+        )

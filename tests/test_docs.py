@@ -9,7 +9,7 @@ import pytest
 from docs.update import PAGES, ROOT, updated
 
 LAYERS = [
-    {"physics", "arrows", "extras", "files", "tables"},
+    {"physics", "arrows", "extras", "files", "progress", "tables"},
     {"core", "maths"},
     {"robots"},
     {"sensors"},
@@ -18,6 +18,7 @@ LAYERS = [
     {"envs"},
     {"policies"},
     {"evaluation", "adapters"},
+    {"demonstrations"},
     {"cli"},
 ]
 

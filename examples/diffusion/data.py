@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from examples.diffusion.config import Config
-from locomanip.envs import spec_of
+from locomanip.envs import spec_of, task_of
 from locomanip.envs.by_touch import planning
 
 Batch = dict[str, torch.Tensor]
@@ -30,11 +30,11 @@ def open_dataset(name: str) -> minari.MinariDataset:
     )
 
 
-def env_for(dataset: minari.MinariDataset, config: Config) -> tuple[gym.Env, dict[str, Any]]:
+def env_for(dataset: minari.MinariDataset, config: Config) -> tuple[Any, dict[str, Any]]:
     """The task that a planner of this dataset will run in, and the options that make it."""
     if not (env_id := config.env_id or getattr(dataset.env_spec, "id", None)):
         raise ValueError(f"{config.dataset} does not name its task. Pass --env-id.")
-    if "controller" not in gym.make(spec_of(env_id)).unwrapped.loop.task.options:  # type: ignore[attr-defined]
+    if "controller" not in task_of(env_id).options:
         raise ValueError(f"{env_id} is not a task of manipulation by touch.")
     options: dict[str, Any] = {} if config.variant == "P4" else {"controller": "position"}
     if image := getattr(dataset.observation_space, "spaces", {}).get("image"):

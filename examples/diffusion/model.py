@@ -94,7 +94,9 @@ class DiffusionPolicy(nn.Module):
 
     def _understand(self, seen: Batch) -> tuple[torch.Tensor, torch.Tensor | None]:
         condition = self.encoder(self._inputs(seen))
-        return condition, self.sketch and self.sketch(condition).unflatten(1, self.middle.shape)
+        if self.sketch is None:
+            return condition, None
+        return condition, self.sketch(condition).unflatten(1, self.middle.shape)
 
     def _denoise(
         self,

@@ -41,18 +41,19 @@ def train(config: Config) -> Path:
         "average": AveragedModel(model, multi_avg_fn=_follow).eval(),
         "optimizer": _optimizer(model, config),
     }
-    folder = config.out or Path("runs", dataset_task(env), config.variant)
+    task = env.spec.id + "-camera" * ("camera" in options)
+    folder = config.out or Path("runs", task, config.variant)
     settings = {name: value for name, value in asdict(config).items() if name not in LOCAL}
     settings |= {"dataset": dataset.id, "episodes": data.episodes, "samples": len(data.training)}
     progress = _resume(folder, parts, json.loads(json.dumps(settings)))
 
     while progress["steps"] < config.steps:
         start, losses = time.perf_counter(), []
-        while progress["steps"] < config.steps and not (
-            losses and time.perf_counter() - start > config.save_seconds
-        ):
-            losses.append(_step(config, data, progress["steps"], **parts))
-            progress["steps"] += 1
+        for step in range(progress["steps"], config.steps):
+            losses.append(_step(config, data, step, **parts))
+            if time.perf_counter() - start > config.save_seconds:
+                break
+        progress["steps"] += len(losses)
         progress["seconds"] += time.perf_counter() - start
         if not math.isfinite(loss := torch.stack(losses).mean().item()):
             raise RuntimeError("The loss is not finite. Lower --learning-rate, in another --out.")
@@ -71,11 +72,6 @@ def train(config: Config) -> Path:
     )
     print(f"Wrote {folder / 'policy.onnx'}")
     return folder / "policy.onnx"
-
-
-def dataset_task(env: Any) -> str:
-    """The env's id, and whether it has the camera."""
-    return env.spec.id + "-camera" * ("image" in env.observation_space.spaces)
 
 
 def _follow(averages: Any, weights: Any, count: Any) -> None:

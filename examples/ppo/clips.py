@@ -33,7 +33,7 @@ def record(env_id: str, episodes: int) -> list[tuple[np.ndarray, np.ndarray]]:
     steps, clips, running = [], {}, np.ones(episodes, bool)
     while running.any():
         observation, _, terminated, truncated, info = env.step(action := expert())
-        values = (planning.OFFSET + planning.SCALE * action)[:, : planning.TOUCH.start]
+        values = (action * planning.SCALE + planning.OFFSET)[:, : planning.TOUCH.start]
         steps.append(np.hstack((values, observation["touch"])))
         for world in np.flatnonzero(running & info["is_success"]):
             clips[world] = variables[world], np.stack(steps, 1)[world]

@@ -290,7 +290,7 @@ RECIPES["go2-touch-cpu"] = (
             ("alive", 4.0),
             ("height", 0.0),
             ("lean_error", -40.0),
-("roll", -8.0),
+            ("roll", -8.0),
             ("gripper_precision", 2.0),
             ("close_tracking", 1.5),
             ("linear_tracking", 2.0),

@@ -55,7 +55,7 @@ def record(
         episodes: How many.
         seed: Chooses the worlds.
         num_threads: CPU threads; all cores by default.
-        **options: For `gym.make`, such as `camera=True`. They are stored, so they must be plain data.
+        **options: For `gym.make`, such as `camera=True`. They must be plain data.
 
     Returns:
         The `minari.MinariDataset`.
@@ -70,6 +70,8 @@ def record(
         raise FileExistsError(f"{path} exists. Choose another name, or delete that dataset.")
     single = gym.make(spec_of(env_id), **options)
     Expert(single)  # Refuses a task that has none.
+    if options.get("flat"):
+        raise ValueError("Demonstrations have a key per observation, so leave out `flat`.")
     settings = {"version": VERSION, "env_id": spec_of(env_id).id, "seed": int(seed), **options}
     folder = _claim(path.with_name(f".{path.name}.partial"), settings)
 

@@ -5,12 +5,13 @@ import warnings
 import gymnasium as gym
 import numpy as np
 import torch
-from helpers import actions, play, started
+from helpers import BY_TOUCH, actions, at_joints, play, started
 
 
 def test_both_backends_agree_step_by_step(env_id):
     """Each step starts from the CPU's state, since contact makes free rollouts drift apart."""
     kwargs = {"privileged": True, "randomize": False, "autoreset_mode": "disabled"}
+    kwargs |= at_joints(env_id)
     cpu, warp = (started(env_id, 3, device=device, **kwargs) for device in ("cpu", "warp-cpu"))
     errors, reward_errors = [], []
     for action in actions(cpu, 40):
@@ -35,13 +36,16 @@ def test_every_term_can_be_captured(env_id):
 
 
 def test_both_backends_draw_the_same_commands_and_noise(env_id):
-    cpu, warp = (gym.make_vec(env_id, 16, device=device) for device in ("cpu", "warp-cpu"))
+    cpu, warp = (
+        gym.make_vec(env_id, 16, device=device, flat=True) for device in ("cpu", "warp-cpu")
+    )
     np.testing.assert_allclose(warp.reset(seed=4)[0].numpy(), cpu.reset(seed=4)[0], atol=1e-5)
 
 
 def test_warp_draws_a_new_model_for_reset_worlds_only(env_id):
     envs = started(env_id, 3, device="warp-cpu")
     written = {event.field for event in envs.loop.task.events.values() if hasattr(event, "field")}
+    written |= {"geom_friction"} if env_id in BY_TOUCH else set()
     fields = {name: envs.loop.state.fields[name] for name in written}
     before = {name: values.clone() for name, values in fields.items()}
     envs.reset(options={"reset_mask": torch.tensor([False, True, False])})

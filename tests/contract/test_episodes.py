@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 import pytest
 import torch
-from helpers import FailAt, actions, assert_same, model_draws, play, started
+from helpers import BY_TOUCH, FailAt, actions, assert_same, model_draws, play, started
 
 from locomanip import rewards, sensors
 from locomanip.adapters.rsl_rl import RslRlVecEnv
@@ -41,10 +41,12 @@ def test_rsl_rl_can_tell_a_time_out_from_a_fall_on_the_last_step(env_id):
 def test_successive_episodes_differ_in_all_that_is_randomised(env_id):
     envs = started(env_id, 1, noise=0.0, autoreset_mode="same_step", max_episode_steps=1)
     state = envs.loop.state
+    variables = [("drawn", n) for e in state.task.events.values() for n in getattr(e, "ranges", ())]
     draws = []
     for action in actions(envs, 3):
         observation = envs.step(action)[0]
         drawn = [state.fields[name] for name, _ in model_draws(envs)]
+        drawn += [values for key, values in state.memories.items() if key in variables]
         draws.append(copy.deepcopy([observation, state.qpos, *drawn]))
     assert drawn
     for first, second, third in zip(*draws, strict=True):
@@ -121,11 +123,10 @@ def test_poses_are_those_of_the_observed_joint_state(env_id):
 
 def test_no_observation_is_constant(env_id):
     envs = started(env_id, 48, privileged=True, noise=0.0)
-    held = np.repeat(actions(envs, 25, size=0.6), 8, axis=0)
+    held = np.repeat(actions(envs, 25 // envs.loop.task.control_steps**2, size=0.6), 8, axis=0)
     seen = np.concatenate([step[0]["critic"] for step in play(envs, held)])
-    constant = [
-        name for name, span in envs.layout["critic"].items() if not seen[:, span].std(0).all()
-    ]
+    varies = np.any if env_id in BY_TOUCH else np.all  # A table has one height, for example.
+    constant = [n for n, span in envs.layout["critic"].items() if not varies(seen[:, span].std(0))]
     terms = envs.loop.task.critic_observations
     # Nothing loads a hand here until it grips; test_h1_2_chores.py checks those forces.
     assert all(isinstance(terms[name].term, Constant | Loads) for name in constant), constant
@@ -142,7 +143,7 @@ def test_terms_add_up_and_the_failing_step_earns_no_survival(env_id):
     steps = play(env, actions(env, 3))
     for _, reward, _, _, info in steps:
         assert sum(info["reward_terms"].values()) == pytest.approx(reward)
-    bonus = 5.0 * env.loop.state.dt
+    bonus = 5.0 * env.loop.state.period
     assert [step[4]["reward_terms"]["alive"] for step in steps] == pytest.approx([bonus, bonus, 0])
     assert steps[-1][4]["terminations"]["end"]
 

@@ -10,8 +10,8 @@ from helpers import FailAt, actions, assert_same, play, started
 
 @pytest.mark.filterwarnings("ignore:.*Box observation space m.* value is")
 @pytest.mark.parametrize("privileged", [False, True])
-def test_check_env_passes(env_id, privileged):
-    env = gym.make(env_id, privileged=privileged).unwrapped
+def test_check_env_passes(any_id, privileged):
+    env = gym.make(any_id, privileged=privileged).unwrapped
     check_env(env, skip_render_check=True)
     assert env.action_space == gym.spaces.Box(-1, 1, env.action_space.shape, np.float32)
 
@@ -71,5 +71,5 @@ def test_state_is_the_critics_observation_with_or_without_privileged(env_id):
 
 
 def test_unseeded_envs_differ(env_id):
-    first, second = (gym.make_vec(env_id, 2).reset()[0] for _ in range(2))
+    first, second = (gym.make_vec(env_id, 2, flat=True).reset()[0] for _ in range(2))
     assert len(np.unique([*first, *second], axis=0)) == 4

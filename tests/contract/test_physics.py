@@ -9,8 +9,18 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
-from helpers import GO2, actions, assert_same, model_draws, play, started, without_step_events
+from helpers import (
+    GO2,
+    actions,
+    assert_same,
+    at_joints,
+    model_draws,
+    play,
+    started,
+    without_step_events,
+)
 
+import locomanip
 from locomanip.events import Randomize
 
 PINS = Path(__file__).parents[1] / "data"
@@ -49,7 +59,7 @@ def test_a_small_buffer_is_reported_by_name(env_id, setting):
 
 
 def test_default_buffers_survive_falls(env_id):
-    envs = started(env_id, 2, device="warp-cpu", autoreset_mode="disabled")
+    envs = started(env_id, 2, device="warp-cpu", autoreset_mode="disabled", **at_joints(env_id))
     with warnings.catch_warnings(action="error", category=RuntimeWarning):
         steps = play(envs, np.repeat(actions(envs, 9, size=1.0), 10, axis=0))
     assert any(step[2].any() for step in steps)
@@ -79,7 +89,8 @@ def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, 
     events = {"mass": heavier, **without_step_events(env_id)}
     if device != "cpu" and env_id == GO2:
         events["terrain"] = None  # The backends pick other contacts on a height field.
-    envs = started(env_id, 2, device=device, events=events)
+    kwargs = {"device": device, "autoreset_mode": "disabled", **at_joints(env_id)}
+    envs = started(env_id, 2, events=events, **kwargs)
     physics, spec = envs.loop.physics, envs.loop.spec
     drawn, start = physics.host(1)
     for body in spec.bodies[1:]:
@@ -89,6 +100,8 @@ def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, 
         body.pos, body.ipos = own.pos, own.ipos
     for geom in spec.geoms:
         geom.friction = drawn.geom_friction[geom.id]
+        if geom.name in ("marker", "chip", "fruit"):
+            geom.size = drawn.geom_size[geom.id]
     for joint in spec.joints:
         joint.damping[0] = drawn.joint(joint.name).damping[0]
     for actuator in spec.actuators:
@@ -96,7 +109,8 @@ def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, 
         actuator.gainprm, actuator.biasprm = own.gainprm, own.biasprm
     model = spec.compile()
     data = mujoco.MjData(model)
-    data.qpos, data.qvel, data.mocap_pos = start.qpos, start.qvel, start.mocap_pos
+    data.qpos, data.qvel = start.qpos, start.qvel
+    data.mocap_pos, data.mocap_quat = start.mocap_pos, start.mocap_quat
     for name in ("body_subtreemass", "body_invweight0", "dof_invweight0"):
         own = physics.numpy(physics.field(name)[1])
         np.testing.assert_allclose(own, getattr(model, name), rtol=1e-4, atol=1e-9)
@@ -114,6 +128,7 @@ def test_an_external_force_keeps_its_direction_and_its_world(env_id):
         spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT)
 
     kwargs = {"edit_spec": weightless, "randomize": False, "autoreset_mode": "disabled"}
+    kwargs |= at_joints(env_id)
     envs, twin = (started(env_id, 2, events=without_step_events(env_id), **kwargs) for _ in "ab")
     state = envs.loop.state
     root = state.model.body(state.task.root)
@@ -130,10 +145,11 @@ def test_an_external_force_keeps_its_direction_and_its_world(env_id):
 
 
 def test_a_world_depends_on_its_seed_alone(env_id):
-    kwargs = {"privileged": True, "max_episode_steps": 160, "autoreset_mode": "same_step"}
+    steps = locomanip.task_of(env_id).control_steps
+    kwargs = {"privileged": True, "max_episode_steps": 160 // steps, "autoreset_mode": "same_step"}
     many = started(env_id, 5, seed=10, num_threads=3, **kwargs)
     one = started(env_id, 1, seed=13, num_threads=1, **kwargs)
-    for action in actions(many, 300):
+    for action in actions(many, 300 // steps):
         (theirs, their_reward, *_), (own, reward, *_) = many.step(action), one.step(action[3:4])
         assert_same([own[g][0] for g in own], [theirs[g][3] for g in own])
         assert reward[0] == their_reward[3]
@@ -161,17 +177,17 @@ def test_copies_and_snapshots_continue_exactly(env_id, num_envs, device):
         assert_same(future(other), wanted)
 
 
-def test_a_stored_rollout_pins_the_id(env_id):
+def test_a_stored_rollout_pins_the_id(any_id):
     """If a change makes this fail, it has to raise the id's version."""
-    path, rollout = PINS / f"{env_id}.npy", pinned_rollout(env_id)
+    path, rollout = PINS / f"{any_id}.npy", pinned_rollout(any_id)
     if not path.exists():
         np.save(path, rollout)
-        pytest.fail(f"{env_id} had no stored rollout. Commit the new {path.name}.")
+        pytest.fail(f"{any_id} had no stored rollout. Commit the new {path.name}.")
     np.testing.assert_allclose(rollout, np.load(path), atol=2e-3)
 
 
 def pinned_rollout(env_id):
-    env = gym.make(env_id, privileged=True)
+    env = gym.make(env_id, privileged=True, flat=True)
     rows = []
     for seed in range(2):
         env.reset(seed=seed)

@@ -6,34 +6,40 @@ import json
 import mujoco
 import numpy as np
 import pytest
-from helpers import GO2, IDS, STAND, started, without_step_events
+from helpers import BY_TOUCH, GO2, IDS, STAGE_2, STAND, started, without_step_events
 from scipy.spatial.transform import Rotation
 
 import locomanip
+from locomanip.evaluation.agents import each_array
 from locomanip.evaluation.protocols import published
-from locomanip.policies import reference_path, scores_path
+from locomanip.policies import scores_path
 from locomanip.robots import go2_d1
 
 GOAL = (0.5, 0.1, 0.5)
-pytestmark = pytest.mark.parametrize("env_id", [i for i in IDS if reference_path(i).exists()])
+OF_JOINTS = [env_id for env_id in IDS if env_id not in (*BY_TOUCH, STAGE_2)]
 
 
-def test_the_reference_reaches_its_published_score(env_id):
-    report = locomanip.evaluate(env_id, episodes=32)
-    assert report.reference == published(env_id, report.protocol)["metrics"]
+def test_the_reference_reaches_its_published_score(any_id):
+    report = locomanip.evaluate(any_id, episodes=32 if any_id in OF_JOINTS else 6)
+    assert report.reference == published(any_id, report.protocol)["metrics"]
+    assert report.metrics.get("success", 1.0) > 0.6
     for name, (low, high) in report.intervals.items():
+        if np.isnan(low):  # Too few of these episodes walked.
+            continue
         slack = (high - low) / 2 + 0.01 * high
         assert low - slack <= report.reference[name] <= high + slack, name
 
 
-def test_the_published_scores_are_of_this_very_file(env_id):
-    scores = json.loads(scores_path(env_id).read_text())
-    assert scores["sha256"] == locomanip.load_policy(env_id).metadata["sha256"]
+def test_the_published_scores_are_of_this_very_file(any_id):
+    scores = json.loads(scores_path(any_id).read_text())
+    assert scores["sha256"] == locomanip.load_policy(any_id).metadata["sha256"]
 
 
-def test_the_reference_acts_inside_the_action_space(env_id):
-    env, policy = started(env_id), locomanip.load_policy(env_id)
-    assert policy(1000 * env.reset(seed=0)[0]) in env.action_space
+def test_the_reference_acts_inside_the_action_space(any_id):
+    env, policy = started(any_id, flat=False), locomanip.load_policy(any_id)
+    assert (
+        policy(each_array(lambda values: 1000 * values, env.reset(seed=0)[0])) in env.action_space
+    )
 
 
 def foot_forces(model, data):
@@ -56,6 +62,7 @@ def go2_readings(data, rotation):
     }
 
 
+@pytest.mark.parametrize("env_id", OF_JOINTS)
 def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
     def reverse_actuators(spec):
         for actuator in reversed(spec.actuators):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import gymnasium as gym
@@ -16,7 +17,7 @@ from locomanip.cli.score import named_policy
 from locomanip.cli.tasks import own_options
 from locomanip.core.loop import Loop
 from locomanip.envs import spec_of
-from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.agents import Agent, each_array
 from locomanip.physics.cpu import CpuBatch
 from locomanip.physics.single import SingleWorld
 from locomanip.tables import markdown_table
@@ -46,7 +47,7 @@ def bench(
         device: cpu or cuda.
         num_threads: CPU threads; all cores by default.
         privileged: Also compute the critic's observation.
-        policy: An id, an ONNX file or module:name, which is not timed. By default random actions.
+        policy: An id, an ONNX file, module:name or expert; not timed. By default random actions.
         options: The task's own, as in `--options holding=marker`.
         seconds: Roughly how long to time each interface.
         json: Print JSON instead of a table.
@@ -73,24 +74,31 @@ def compare(env: Any, agent: Agent | None, seconds: float) -> dict[str, Any]:
     loop: Loop = env.unwrapped.loop
     physics, single = loop.physics, isinstance(env, gym.Env)
     bare_step, random = _bare_step(loop), np.random.default_rng(0)
-    live = [loop.state.action, *map(physics.data, _MOVING)]
-    env.reset(seed=0)
+    live = [*loop.state.memories.values(), *map(physics.data, _MOVING)]
+    observation, _ = env.reset(seed=0)
+    if agent:
+        agent.start(env, physics.num_worlds)
+    host = partial(np.expand_dims, axis=0) if single else physics.numpy
     times: list[tuple[float, float]] = []
     elapsed = 0.0
     while elapsed < seconds or len(times) <= WARM_UP_STEPS:
         if agent:
-            action = physics.asarray(agent(physics.numpy(loop.observers["actor"].values)))
+            agent.reset(physics.numpy(loop.state.steps) == 0)
+            action = physics.asarray(agent(each_array(host, observation))).reshape(
+                physics.num_worlds, -1
+            )
         else:  # A quarter of the range, which is about what a new policy explores.
             action = physics.asarray(random.uniform(-0.25, 0.25, loop.state.action.shape))
         before = [physics.copy(array) for array in live]
         loop.state.action[:] = action
         loop.task.action(loop.state)
-        bare, _ = _timed(loop, bare_step)
+        bare = sum(_timed(loop, bare_step)[0] for _ in range(loop.task.control_steps))
         for array, saved in zip(live, before, strict=True):
             array[:] = saved
-        whole, result = _timed(loop, env.step, action[0] if single else action)
-        if single and (result[2] or result[3]):
-            whole += _timed(loop, env.reset)[0]
+        whole, (observation, _, *ends, _) = _timed(loop, env.step, action[0] if single else action)
+        if single and any(ends):
+            restart, (observation, _) = _timed(loop, env.reset)
+            whole += restart
         times.append((bare, whole))
         elapsed += (bare + whole) * (len(times) > WARM_UP_STEPS)
     env.close()

@@ -12,8 +12,9 @@ from rich.progress import track
 from locomanip.cli.score import named_policy
 from locomanip.cli.tasks import own_options, refuse_to_replace
 from locomanip.envs import spec_of
-from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.agents import Agent, each_array
 from locomanip.extras import require
+from locomanip.policies import load_policy
 
 VIDEO_SECONDS, MAX_SECONDS = 10.0, 86_400.0
 VIDEO_FORMATS = (".mp4", ".mov", ".mkv", ".avi")
@@ -36,7 +37,7 @@ def play(
 
     Args:
         env_id: The task.
-        policy: An ONNX file, or a Python callable as module:name. By default the reference.
+        policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
         command: Hold the task's first command, as in `--command 0.5 0 0`.
         preset: Hold a command that the task knows by name, such as RE1 in H12ForceStand-v0.
         video: Write this file, such as run.mp4, instead of opening a window.
@@ -52,11 +53,12 @@ def play(
     if command and preset:
         raise ValueError("Pass --command or --preset, not both.")
     refuse_to_replace(video, force=force)
-    spec, agent = spec_of(env_id), Agent(named_policy(policy or env_id))
+    spec, own = spec_of(env_id), own_options(env_id, options)
+    agent = Agent(
+        named_policy(policy) if policy else load_policy(env_id, camera=bool(own.get("camera")))
+    )
     mode = "rgb_array" if video else "human"
-    with gym.make(
-        spec, command=preset or command, render_mode=mode, **own_options(env_id, options)
-    ) as env:
+    with gym.make(spec, command=preset or command, render_mode=mode, **agent.options | own) as env:
         fps, steps = env.metadata["render_fps"], _steps(env, agent, seed)
         if video is None:
             for _ in islice(steps, round(seconds * fps) if seconds else None):
@@ -78,6 +80,12 @@ def _steps(env: Any, agent: Agent, seed: int) -> Iterator[None]:
         agent.start(env, worlds=1)
         ended = False
         while not ended:
-            observation, _, terminated, truncated, _ = env.step(agent(observation[np.newaxis])[0])
+            observation, _, terminated, truncated, _ = env.step(
+                np.reshape(agent(each_array(_batch, observation)), -1)
+            )
             ended = terminated or truncated
             yield
+
+
+def _batch(values: np.ndarray) -> np.ndarray:
+    return values[np.newaxis]

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from locomanip.cli.tasks import refuse_to_replace
+from locomanip.cli.tasks import own_options, refuse_to_replace
 from locomanip.evaluation import evaluate
 from locomanip.evaluation.protocols import PLOTTED, chosen_protocol
 from locomanip.extras import require
@@ -21,6 +21,7 @@ def score(
     episodes: int | None = None,
     seed: int = 0,
     device: str = "cpu",
+    options: tuple[str, ...] = (),
     plot: Path | None = None,
     force: bool = False,
     json: bool = False,
@@ -29,12 +30,13 @@ def score(
 
     Args:
         env_id: The task.
-        policy: An ONNX file, or a Python callable as module:name. By default the reference.
+        policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
         protocol: For the G1 random, grid or gait; for H12ForceStand-v0 paired or hardware;
-            for the Go2 whole_body or workspace.
+            for Go2ArmTrack-v0 whole_body or workspace.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.
+        options: The task's own, as in `--options controller=position`.
         plot: Save the protocol's picture to this image file.
         force: Replace that file if it exists.
         json: Print JSON instead of tables.
@@ -50,7 +52,7 @@ def score(
         episodes=episodes,
         seed=seed,
         protocol=protocol,
-        env_kwargs={"device": device},
+        env_kwargs={"device": device, **own_options(env_id, options)},
     )
     print(jsonlib.dumps(report.as_dict(), indent=2) if json else report)
     if plot is not None:

@@ -20,7 +20,7 @@ def list_tasks() -> None:
         env = _make(env_id)
         rows.append({
             "id": env_id,
-            "actor": env.observation_space.shape[0],
+            "actor": env.loop.observers["actor"].values.shape[1],
             "critic": env.state_space.shape[0],
             "action": env.action_space.shape[0],
             "reference policy": "yes" if reference_path(env_id).exists() else "no",
@@ -46,10 +46,13 @@ def export(env_id: str, path: Path, /, *, force: bool = False) -> None:
         force: Replace the file if it exists.
     """
     refuse_to_replace(path, force=force)
-    env = _make(env_id, randomize=False)
+    joints = {"control": "joints"} if task_of(env_id).controller else {}  # An action sets `ctrl`.
+    env = _make(env_id, randomize=False, **joints)
     env.reset(seed=0)
     env.loop.task.action(env.loop.state)
-    env.loop.spec.add_key(name="start", qpos=env.data.qpos, ctrl=env.data.ctrl)
+    data = env.data
+    fixtures = {"mpos": data.mocap_pos.ravel(), "mquat": data.mocap_quat.ravel()}
+    env.loop.spec.add_key(name="start", qpos=data.qpos, ctrl=data.ctrl, **fixtures)
     with replacing(path) as file:
         file.write(env.loop.spec.to_xml().encode())
     print(f"Wrote {path}")
@@ -62,7 +65,7 @@ def refuse_to_replace(path: Path | None, *, force: bool) -> None:
 
 
 def own_options(env_id: str, options: tuple[str, ...]) -> dict[str, Any]:
-    """`NAME=VALUE` pairs as arguments of `gym.make`. Digits become a whole number."""
+    """`NAME=VALUE` pairs as arguments of `gym.make`. Digits and True become what they say."""
     valid, pairs = task_of(env_id).options, [option.partition("=") for option in options]
     for name, equals, _ in pairs:
         if not equals or name not in valid:
@@ -70,7 +73,11 @@ def own_options(env_id: str, options: tuple[str, ...]) -> dict[str, Any]:
                 f"--options takes NAME=VALUE, not {name!r}. "
                 f"The names of {env_id}: {', '.join(valid) or 'none'}."
             )
-    return {name: int(value) if value.isdecimal() else value for name, _, value in pairs}
+    words = {"true": True, "false": False}
+    return {
+        name: int(value) if value.isdecimal() else words.get(value.lower(), value)
+        for name, _, value in pairs
+    }
 
 
 def term_tables(env_id: str) -> dict[str, str]:

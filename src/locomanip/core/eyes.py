@@ -41,7 +41,7 @@ class Eyes:
         physics = state.physics
         self._views = self._views or {n: _open(state, image) for n, image in self._images.items()}
         stale = physics.zeros(dtype=state.xp.bool) | self._stale
-        for world in np.flatnonzero(physics.numpy(stale)):
+        for world in np.flatnonzero(physics.numpy(stale)).tolist():
             model, data = physics.host(world)
             for canvas, camera, frames in self._views.values():
                 canvas.compose(model, data, camera)

@@ -149,7 +149,8 @@ class Loop:
                 *model_ops(state, self._mask),
                 *ops.events(state, "reset", self._mask),
             ]
-            posed = ops.events(state, "posed", self._mask)
+            if posed := ops.events(state, "posed", self._mask):
+                posed.append(Op("model constants", lambda: physics.set_const(self._mask)))
             shown = [ops.call(state, f"display {n!r}", d.term) for n, d in task.displays.items()]
             for op in (*start, *posed, *observe, *act, *control, *score, *shown):
                 op.run()

@@ -104,7 +104,8 @@ class State:
     def field(self, name: str) -> Array:
         """Each world's values of an `MjModel` field.
 
-        Only `"model"` events may write to it, unless MuJoCo derives nothing from it.
+        Only `"model"` events may write to it, unless MuJoCo derives nothing from it. A `"posed"`
+        event may also shrink a geom, since the bounds that MuJoCo Warp keeps still hold it.
         """
         if name not in self.fields:
             self._require_rehearsal(f"the model field {name!r}")

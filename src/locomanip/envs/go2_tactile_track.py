@@ -29,14 +29,15 @@ REWARDS = {
 
 EVENTS: dict[str, Event] = {"clip": replay.pick_clip, "start_gripper": station.start_gripper}
 for number, (env_id, own) in enumerate(replay.STATIONS.items()):
-    for name, event in {"start_arm": station.StartArm(own.arm), **own.events}.items():
+    setting: dict[str, Event] = {"start_arm": station.StartArm(own.arm), **own.events}
+    for name, event in setting.items():
         EVENTS[f"{env_id[3:-3]}.{name}"] = replay.InScene(number, event)
 
 MODELS = ("delay", "friction", "payload", "trunk_com", "motor_strength", "gripper_mass")
 MISMATCH = station.Draw(
     {"stance_x": (-0.002, 0.002), "stance_y": (-0.002, 0.002), "width_error": (-0.001, 0.001)}
 )
-"""A scene is never quite that of its clip, in m. So the planned pose alone gives the wrong touch."""
+"""How a scene differs from its clip's, in m, so that the pose alone gives the wrong touch."""
 
 
 def scene() -> mujoco.MjSpec:

@@ -47,7 +47,7 @@ def play_seeds(
         if (starting := ended | [seed is not None for seed in new]).any():
             observation = each_array(host, env.reset(seed=new, options={"reset_mask": starting})[0])
             agent.reset(starting)
-            for world in np.flatnonzero(starting):
+            for world in np.flatnonzero(starting).tolist():
                 seeds[world], steps[world] = new[world], []
                 note(world)
         if all(seed is None for seed in seeds):

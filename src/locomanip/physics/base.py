@@ -83,6 +83,9 @@ class Physics(ABC):
         """Where a batch puts one world for `host`."""
         return copy.copy(self.model), mujoco.MjData(self.model)
 
+    def set_const(self, mask: Array) -> None:  # noqa: B027
+        """Recompute what MuJoCo derives from the masked worlds' model fields, if that is cheap."""
+
     def restored(self) -> None:  # noqa: B027
         """Catch up after `arrays()` were overwritten."""
 

@@ -63,7 +63,6 @@ class CpuBatch(Physics):
         self.batch.reset(mask, stage=_NO_STAGE)
 
     def set_const(self, mask: Array) -> None:
-        """Recompute what MuJoCo derives from the model fields of the masked worlds."""
         self.batch.set_const(mask)
 
     def forward(self, mask: Array) -> None:

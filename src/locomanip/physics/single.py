@@ -62,7 +62,6 @@ class SingleWorld(Physics):
         mujoco.mj_resetData(self.model, self.mjdata)
 
     def set_const(self, mask: Array) -> None:
-        """Recompute what MuJoCo derives from the model's fields."""
         stat = self.model.stat
         framing = stat.extent, stat.center.copy()
         mujoco.mj_setConst(self.model, self._scratch)

@@ -58,6 +58,10 @@ class PolicyFile(ABC):
         """The arguments of `gym.make` that it is meant to run with."""
         self._prepare()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy opens the file again, and remembers no episode."""
+        return _reopened, (type(self), self.path)
+
     @abstractmethod
     def __call__(self, observation: Any) -> np.ndarray: ...
 
@@ -85,3 +89,7 @@ class PolicyFile(ABC):
 
     @abstractmethod
     def _check_observations(self, env: Any) -> None: ...
+
+
+def _reopened(kind: type[PolicyFile], path: Path) -> PolicyFile:
+    return kind(open_file(path))

@@ -30,12 +30,12 @@ class Planner(PolicyFile):
         elif len(self._steps):
             if np.shape(mask) != self._steps.shape:
                 raise ValueError(
-                    f"The mask must have the batch's shape {self._steps.shape}, not {np.shape(mask)}."
+                    f"The mask must have shape {self._steps.shape}, not {np.shape(mask)}."
                 )
             self._steps[np.asarray(mask, bool)] = 0
 
     def __call__(self, observation: Mapping[str, Any]) -> np.ndarray:
-        single = isinstance(observation, Mapping) and np.ndim(observation.get("target")) == 1
+        single = isinstance(observation, Mapping) and np.ndim(observation.get("target", 0)) == 1
         if single:
             observation = {key: np.asarray(value)[None] for key, value in observation.items()}
         self._remember(observation)

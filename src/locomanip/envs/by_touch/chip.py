@@ -14,7 +14,7 @@ LEAST_GRIP, SLIPPERY = 0.4, 0.01
 
 @station.runs("posed")
 def start_on_post(state: State, mask: Array) -> None:
-    """Its length is its largest size, so its collision bounds hold at every width."""
+    """Its model has the largest width."""
     station.place(state, mask, POST, food.serve(state, mask, CHIP, HEIGHT))
     state.put(station.geom_values(state, "geom_size", CHIP)[:, 1], mask, drawn(state, "width") / 2)
 

@@ -55,8 +55,13 @@ class Own:
 
     def __call__(self, state: State, observation: Array) -> None:
         rows, legs = state.physics.numpy(observation), len(go2_d1.LEGS)
-        if getattr(self.policy, "metadata", {}).get("env_id") == "Go2ArmTrack-v0":
+        env_id = getattr(self.policy, "metadata", {}).get("env_id", "Go2TactileTrack-v0")
+        if env_id == "Go2ArmTrack-v0":
             rows = rows[:, :STAGE_1_SIZE]
+        elif env_id != "Go2TactileTrack-v0":
+            raise ValueError(
+                f"The controller is a policy for {env_id}, not for a stage of the Go2."
+            )
         action = np.asarray(self.policy(rows), np.float64)
         if action.shape not in ((len(rows), legs), (len(rows), whole_body.SIZE)):
             raise ValueError(
@@ -74,14 +79,13 @@ def controller(choice: object = "tactile") -> Controller:
     act: Callable[[State, Array], None]
     if choice in ("tactile", "position"):
         act = Frozen(touch=choice == "tactile")
-    elif isinstance(
-        choice, str | PathLike
-    ):  # The loader knows the tasks, so it cannot be imported.
+    elif isinstance(choice, PathLike) or str(choice).endswith((".onnx", "-v0")):
+        # The loader imports the tasks, so it is looked up by name.
         act = Own(pkgutil.resolve_name("locomanip.policies:load_policy")(choice))
     elif callable(choice):
         act = Own(choice)
     else:
-        raise TypeError(
+        raise ValueError(
             f"controller must be 'tactile', 'position', a callable or an ONNX file, not {choice!r}."
         )
     return Controller(whole_body.OBSERVATIONS, stage_1.TASK.history, act, STEPS)

@@ -22,7 +22,7 @@ VARIABLES = {"food_x": (0.42, 0.46)}
 
 
 def serve(state: State, mask: Array, food: str, height: Array) -> Array:
-    """Place the table, and the food's middle this far over it. Returns the table's nominal place."""
+    """Place the table, and the food's middle this far over it. Returns the table's point."""
     at = vector(state, drawn(state, "food_x"), 0.0, TABLE_HEIGHT)
     pose = station.place(state, mask, SERVING, at)
     pose[:, 2] += height

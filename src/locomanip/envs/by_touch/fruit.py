@@ -30,9 +30,9 @@ NECTARINE = Kind((0.05, 0.056), (0.09, 0.13), 6.0, (0.88, 0.3, 0.15, 1.0))
 @station.runs("model")
 def pick_fruit(state: State, mask: Array) -> None:
     """Either kind is as likely."""
-    kiwi = state.uniform(0.0, 1.0) < 0.5
-    width = np.where(kiwi, state.uniform(*KIWI.width), state.uniform(*NECTARINE.width))[:, 0]
-    mass = np.where(kiwi, state.uniform(*KIWI.mass), state.uniform(*NECTARINE.mass))[:, 0]
+    kiwi: np.ndarray = state.uniform(0.0, 1.0) < 0.5
+    width = state.uniform(*np.where(kiwi, KIWI.width, NECTARINE.width).T[..., None])[:, 0]
+    mass = state.uniform(*np.where(kiwi, KIWI.mass, NECTARINE.mass).T[..., None])[:, 0]
     radius = (width + state.uniform(-HIDDEN_WIDTH, HIDDEN_WIDTH)[:, 0]) / 2
     body, colour = state.model.body(FRUIT).id, np.where(kiwi, KIWI.colour, NECTARINE.colour)
     state.put(geom_values(state, "geom_size", FRUIT)[:, 0], mask, radius)

@@ -90,7 +90,7 @@ def with_camera(task: Task, size: object) -> Task:
     match IMAGE_SIZE if size is True else size:
         case False | None:
             return task
-        case (Integral(), Integral()) as sides if all(0 < n <= MAX_IMAGE_SIDE for n in sides):
+        case (Integral(), Integral()) as sides if all(0 < int(n) <= MAX_IMAGE_SIDE for n in sides):
             senses = {name: own for name, own in task.observations.items() if name != "fixtures"}
             image = Image(go2_d1.CAMERA, *map(int, sides))
             return replace(task, observations=senses, images={"image": image})

@@ -24,7 +24,7 @@ BODY = {
 
 @dataclass(frozen=True)
 class AllJoints:
-    """Targets for the legs and the arm, and a width. The arm and fingers keep their speed limits."""
+    """Targets for the legs and the arm, and a width. Arm and fingers keep their top speeds."""
 
     name = "joint_targets"
 

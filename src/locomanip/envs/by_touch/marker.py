@@ -24,7 +24,7 @@ LEDGE_VARIABLES = {"ledge_x": (0.58, 0.62), "table_height": (0.32, 0.36)}
 
 
 def shape_marker(state: State, mask: Array) -> None:
-    """Give the marker its size. Its length never changes, so nor do its collision bounds."""
+    """Give the marker its size, which is never more than its model's."""
     radius, extra = drawn(state, "thickness") / 2, drawn(state, "extra_length") / 2
     for geom, half in (MARKER, LENGTH / 2), ("marker_look", LENGTH / 2 + extra):
         size = vector(state, radius, half - radius, 0.0)

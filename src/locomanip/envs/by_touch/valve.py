@@ -67,7 +67,7 @@ def turn_cost(state: State) -> Array:
 
 
 def hand_cost(state: State) -> Array:
-    """tanh(d / 0.1 m) for the gripper's distance from the handle; once it is tight, 1 minus that."""
+    """tanh(d / 0.1 m), with d from the gripper to the handle; once it is tight, 1 minus that."""
     away = Distance(GRIPPER, HANDLE)(state)
     return state.xp.where(past_seat(state) < TIGHT[0], away, 1 - away)
 

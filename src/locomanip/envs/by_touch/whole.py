@@ -34,7 +34,7 @@ def stages(state: State) -> Array:
 
 
 def finished(state: State) -> Array:
-    """It was held at 90 ± 10°, then inserted, and the robot stands upright and 0.3 m further off."""
+    """It was held at 90 ± 10°, then inserted, and the robot is upright, 0.3 m further off."""
     turned = ever(state, "turned", marker.turned(state, 10.0))
     stands, passed = marker.inserted(state) & turned, stages(state)
     distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
@@ -56,7 +56,7 @@ def turning_cost(state: State) -> Array:
 
 
 def inserting_cost(state: State) -> Array:
-    """Until it is inserted: 1, plus tanh of the tip's distance from the socket, and `depth_cost`."""
+    """Until it is inserted: 1, plus the tip's distance as tanh, plus the depth yet to go."""
     carrying = Distance(marker.TIP, marker.SOCKET, 0.7)(state)
     return (1 + carrying + marker.depth_cost(state)) * (1 - stages(state)[:, 1])
 

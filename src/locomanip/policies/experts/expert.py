@@ -12,8 +12,10 @@ from locomanip.policies.pilot import plan_action
 
 NOISE, SMOOTHING = 0.001, 0.85
 """The standard deviation of its aim, in m, and the share of that error that outlasts a step."""
+CLOSING = 0.005
+"""The most that it narrows the width in a step, in m. The fingers are no faster."""
 SLIP_CHANCE, SLIP_LEVER = 0.08, 0.12
-"""Now and then it slips, which shows a learner the way back. A slip of 1 m goes with 1 / 0.12 rad."""
+"""Now and then it slips, which shows a learner the way back. The lever is in m per rad."""
 
 
 class Expert:
@@ -50,7 +52,8 @@ class Expert:
         move = self._current(moves)
         draws = host(state.random.draw("expert", 1, 8))
         slip = (2 * draws[:, 1:6] - 1) * ((draws[:, 0] < SLIP_CHANCE) * move.stray)[:, None]
-        width = move.width + (2 * draws[:, 7] - 1) * (draws[:, 6] < SLIP_CHANCE) * move.fumble
+        width = np.maximum(move.width, see.width - CLOSING)
+        width = width + (2 * draws[:, 7] - 1) * (draws[:, 6] < SLIP_CHANCE) * move.fumble
         path = _path(see.target, move.point + self._noise, move.speed * state.period)
         path[:, 0] += slip[:, :3]
         rotation = _rotation(see, move, move.turn_rate * state.period, slip[:, 3:] / SLIP_LEVER)
@@ -60,10 +63,9 @@ class Expert:
     def _current(self, moves: list[Move]) -> Move:
         """Each world's own move."""
         worlds = np.arange(len(self.move))
-        return Move(*(
-            np.stack(np.broadcast_arrays(*field, worlds if i else worlds[:, None])[:-1])[self.move, worlds]
-            for i, field in enumerate(zip(*moves, strict=True))
-        ))  # fmt: skip
+        points, *others = zip(*moves, strict=True)
+        fields = [points, *(np.broadcast_arrays(*field, worlds) for field in others)]
+        return Move(*(np.stack(field)[self.move, worlds] for field in fields))
 
 
 def _path(start: np.ndarray, goal: np.ndarray, most: np.ndarray) -> np.ndarray:

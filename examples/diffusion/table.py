@@ -1,0 +1,108 @@
+"""The paper's table: `python -m examples.diffusion.table`.
+
+It records, trains and scores whatever is not yet in `--out`, so it can be stopped and run again.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import minari
+import tyro
+
+import locomanip
+from examples.diffusion.config import RECIPES, Variant
+from examples.diffusion.train import train
+from locomanip.cli import reporting_errors
+from locomanip.demonstrations import record
+from locomanip.evaluation.manipulation import PAPER
+from locomanip.files import replacing
+from locomanip.policies.experts.scripts import SCRIPTS
+from locomanip.tables import markdown_table
+
+VARIANTS = get_args(Variant)
+LONG = ("Go2ReorientInsert-v0", "Go2Valve-v0")
+"""These train for twice the steps."""
+
+
+def main(
+    *,
+    tasks: tuple[str, ...] = tuple(SCRIPTS),
+    recipe: Literal["cpu", "paper"] = "cpu",
+    demonstrations: int = 300,
+    steps: int | None = None,
+    episodes: int = 100,
+    seed: int = 0,
+    threads: int | None = None,
+    out: Path = Path("runs/table"),
+) -> None:
+    """Print the success of P1 to P4 on each task, with 95% intervals, beside the paper's.
+
+    Args:
+        tasks: The ids.
+        recipe: How planners are trained.
+        demonstrations: For each task.
+        steps: Gradient steps, in place of the recipe's. The two long tasks take twice as many.
+        episodes: To score each planner on.
+        seed: Chooses those episodes.
+        threads: CPU threads; all cores by default.
+        out: The folder for the planners and their scores.
+    """
+    if unknown := set(tasks) - set(SCRIPTS):
+        raise ValueError(f"--tasks takes {', '.join(SCRIPTS)}, not {', '.join(sorted(unknown))}.")
+    base, reports = RECIPES[recipe][1], {}
+    for env_id in tasks:
+        dataset = f"locomanip/{env_id}/scripted-{demonstrations}-v0"
+        if not minari.storage.get_dataset_path(dataset).exists():
+            record(env_id, dataset, episodes=demonstrations, num_threads=threads)
+        budget = (steps or base.steps) * (2 if env_id in LONG else 1)
+        config = replace(base, dataset=dataset, steps=budget, threads=threads)
+        files = {
+            own: train(replace(config, variant=own, out=out / env_id / own))
+            for own in ("P1", "P2", "P4")
+        }
+        files["P3"] = files["P4"]  # They differ only in the controller.
+        reports[env_id] = [
+            score(env_id, own, files[own], episodes, seed, threads) for own in VARIANTS
+        ]
+    print(table(reports))
+
+
+def score(
+    env_id: str, variant: str, path: Path, episodes: int, seed: int, threads: int | None
+) -> Any:
+    """The report of a planner under its variant's controller, kept beside its file."""
+    policy = locomanip.load_policy(path)
+    kept = path.with_name(f"{variant}-{episodes}-{seed}-{policy.metadata['sha256'][:8]}.json")
+    if not kept.exists():
+        options = {
+            "controller": "tactile" if variant == "P4" else "position",
+            "num_threads": threads,
+        }
+        report = locomanip.evaluate(
+            env_id, policy, episodes=episodes, seed=seed, env_kwargs=options
+        )
+        with replacing(kept) as file:
+            file.write(json.dumps(report.as_dict()).encode())
+    return json.loads(kept.read_text())
+
+
+def table(reports: dict[str, list[Any]]) -> str:
+    """From each task's four reports."""
+    rows = []
+    for env_id, four in reports.items():
+        cells = (
+            "{:.2f} ({:.2f} to {:.2f})".format(r["metrics"]["success"], *r["intervals"]["success"])
+            for r in four
+        )
+        paper = ", ".join(f"{share:.2f}" for share in PAPER.get(env_id, ())) or None
+        rows.append(
+            {"task": env_id, **dict(zip(VARIANTS, cells, strict=True)), "paper, on hardware": paper}
+        )
+    return markdown_table(rows)
+
+
+if __name__ == "__main__":
+    with reporting_errors("table"):
+        tyro.cli(main)
