@@ -1,6 +1,7 @@
 """Speed and peak memory of every id on the CPU, from few worlds to many.
 
 Usage: `python benchmarks/scaling.py`. Each row runs in a new process, under random actions.
+`manipulation.py` times the tasks that have a controller.
 """
 
 import resource
@@ -28,7 +29,8 @@ def measure(env_id: str, worlds: int | None) -> dict[str, Any]:
 def main() -> None:
     """Print the table."""
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        jobs = [pool.submit(measure, i, worlds) for i in locomanip.env_ids() for worlds in WORLDS]
+        ids = [own for own in locomanip.env_ids() if not locomanip.task_of(own).controller]
+        jobs = [pool.submit(measure, i, worlds) for i in ids for worlds in WORLDS]
         print(markdown_table([job.result() for job in jobs], digits=2))
 
 

@@ -32,6 +32,15 @@ PICTURES = {
     ],
 }
 """The arguments of each shot."""
+BY_TOUCH = {
+    "Go2Reorient-v0": 55,
+    "Go2Insert-v0": 45,
+    "Go2Valve-v0": 60,
+    "Go2Chip-v0": 85,
+    "Go2Fruit-v0": 70,
+    "Go2ReorientInsert-v0": 150,
+}
+"""The step that each planner is shown at."""
 
 
 def shot(
@@ -39,7 +48,7 @@ def shot(
 ) -> np.ndarray:
     """One frame of the policy under a fixed command."""
     kwargs = {"render_mode": "rgb_array", "render_size": (420, 480), "randomize": False}
-    env: Any = gym.make(env_id, command=command, **kwargs, **own or {})
+    env: Any = gym.make(env_id, command=command, **kwargs | (own or {}))
     policy, (observation, _) = locomanip.load_policy(env_id), env.reset(seed=0)
     for _ in range(steps):
         observation = env.step(policy(observation))[0]
@@ -52,3 +61,7 @@ if __name__ == "__main__":
     for name, shots in PICTURES.items():
         picture = np.hstack([shot(*arguments) for arguments in shots])
         imageio.imwrite(Path(__file__).parent / f"images/{name}.jpg", picture, quality=90)
+    size = {"render_size": (420, 300)}
+    frames = [shot(env_id, None, steps, 100, 1.45, size) for env_id, steps in BY_TOUCH.items()]
+    picture = np.vstack([np.hstack(frames[:3]), np.hstack(frames[3:])])
+    imageio.imwrite(Path(__file__).parent / "images/by_touch.jpg", picture, quality=90)

@@ -120,7 +120,7 @@ def test_the_valve_is_judged_when_the_gripper_withdraws_and_can_be_overtightened
     start = env.snapshot()
     assert run(env, lambda: action(env, (0, 0, 0.01), width=0.06)) == "loose"
     env.restore(start)
-    env.data.joint("valve").qpos = drawn(env.loop.state, "seat") + np.radians(76)
+    drawn(env.loop.state, "seat")[:] = env.data.joint("valve").qpos - np.radians(76)
     assert run(env, expert) == "overtight"
 
 

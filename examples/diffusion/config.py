@@ -33,6 +33,8 @@ class Config:
 
     encoder: Literal["clip", "small"] = "clip"
     """For the image, if the dataset has one: a fine-tuned CLIP ViT-B/16, or three convolutions."""
+    images: int = 2
+    """How many of the latest frames have their image encoded."""
     augment: bool = True
     """Crop images to 95%, and jitter their colours."""
     hidden: tuple[int, ...] = ()
@@ -70,6 +72,7 @@ class Config:
             if not getattr(self, name) > 0:
                 raise ValueError(f"{name} must be above zero, not {getattr(self, name)}.")
         rules = {
+            "images must be from 1 to frames": 0 < self.images <= self.frames,
             "execute must be at most horizon": self.execute <= self.horizon,
             "ddim_steps must be at most diffusion_steps": self.ddim_steps <= self.diffusion_steps,
             "channels must be multiples of 8": self.channels
@@ -102,6 +105,7 @@ RECIPES = {
         Config(
             device="cpu",
             encoder="small",
+            images=1,
             augment=False,
             hidden=(256, 256, 128),
             sketch=True,
@@ -113,7 +117,7 @@ RECIPES = {
             robust=True,
             ddim_steps=4,
             perturbation=0.0,
-            steps=3000,
+            steps=2000,
             batch=256,
             optimizer="soap",
             learning_rate=3e-3,

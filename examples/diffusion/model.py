@@ -85,11 +85,13 @@ class DiffusionPolicy(nn.Module):
         values = ((features(seen) - self.feature_mean) / self.feature_std).clip(-6, 6)
         if "image" not in seen:
             return values
-        images = seen["image"].flatten(0, 1).permute(0, 3, 1, 2).float() / 255
+        images = (
+            seen["image"][:, -self.config.images :].flatten(0, 1).permute(0, 3, 1, 2).float() / 255
+        )
         if self.training and self.config.augment:
             images = encoders.augmented(images)
         return torch.cat(
-            (values, self.eye(images).unflatten(0, (-1, self.config.frames)).flatten(1)), 1
+            (values, self.eye(images).unflatten(0, (-1, self.config.images)).flatten(1)), 1
         )
 
     def _understand(self, seen: Batch) -> tuple[torch.Tensor, torch.Tensor | None]:

@@ -30,7 +30,7 @@ def main(
     *,
     tasks: tuple[str, ...] = tuple(SCRIPTS),
     recipe: Literal["cpu", "paper"] = "cpu",
-    demonstrations: int = 300,
+    demonstrations: int = 200,
     steps: int | None = None,
     episodes: int = 100,
     seed: int = 0,

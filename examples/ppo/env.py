@@ -7,7 +7,14 @@ from examples.ppo import standing, walking, whole_body
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.commands import GRIPPER, ForceCommand, GripperWaypoints, PoseCommand, VelocityCommand
+from locomanip.commands import (
+    GRIPPER,
+    TOUCH,
+    ForceCommand,
+    GripperWaypoints,
+    PoseCommand,
+    VelocityCommand,
+)
 from locomanip.core.task import Command, Event
 from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
@@ -24,6 +31,8 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     new = [name for name in rewards if name in SHAPING and name not in task.rewards]
     rewards |= {name: (SHAPING[name], rewards[name]) for name in new}
     extras = (whole_body if GRIPPER in task.commands else standing).CRITIC_EXTRAS
+    if TOUCH in task.commands:
+        extras = whole_body.STAGE_2_EXTRAS
     if "foot_slip" in task.rewards and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
     added = {

@@ -7,7 +7,8 @@ from locomanip.commands import GRIPPER, GripperWaypoints, walking
 from locomanip.commands.gripper import goal_errors, goal_point
 from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_slots
 from locomanip.envs import go2_workspace as workspace
-from locomanip.envs.go2_arm_track import FEET, PAPER_ACTION, TROT
+from locomanip.envs.by_touch.whole_body import TouchError
+from locomanip.envs.go2_arm_track import FEET, LEFT_PAD, PAPER_ACTION, TROT
 from locomanip.maths import length, squared
 from locomanip.robots import go2_d1
 from locomanip.sensors import ground
@@ -53,6 +54,11 @@ def gripper_steadiness(state: State) -> Array:
     )
 
 
+def touch_precision(state: State) -> Array:
+    """Σ exp(-|e| / 0.05) over the descriptor's errors, so that a noisy one hides no other."""
+    return state.xp.exp(abs(TouchError(LEFT_PAD)(state)) / -0.05).sum(-1)
+
+
 def low_swing(state: State) -> Array:
     """How far the swinging feet are below an arc that clears the bumps, in m."""
     level = ground.ground_level(state)[:, None]
@@ -73,6 +79,26 @@ def restlessness(state: State) -> Array:
     trunk = trunk + squared(sensors.local_angular_velocity(state, go2_d1.TRUNK)) / 9
     feet = length(sensors.linear_velocity(state, go2_d1.FEET)).mean(-1)
     return (trunk**0.5 + feet) * ~walking(state)
+
+
+@with_slots(Slots(("x", "y", "yaw"), (1, -1, -1)))
+def from_stance(state: State) -> Array:
+    """The trunk's shift, in m, and its turn, in rad, since the episode began or it last walked."""
+    return _place(state) - state.memory("stance", 3, update=_stance)
+
+
+def _place(state: State) -> Array:
+    point = sensors.position(state, go2_d1.TRUNK)
+    return state.xp.hstack((point[:, :2], ground.heading(state)[:, None]))
+
+
+def _stance(state: State, old: Array) -> Array:
+    return state.xp.where(walking(state)[:, None], _place(state), old)
+
+
+def wandering(state: State) -> Array:
+    """The size of that, in m. A radian is 0.3 m. Shuffling closer would spare the robot a lean."""
+    return length(from_stance(state) * state.array((1.0, 1.0, 0.3)))
 
 
 @dataclass(frozen=True)
@@ -104,8 +130,11 @@ REWARDS: dict[str, Term] = {
     "lean_error": lean_error,
     "gripper_precision": gripper_precision,
     "gripper_steadiness": gripper_steadiness,
+    "touch_precision": touch_precision,
     "low_swing": low_swing,
     "missed_stance": missed_stance,
     "restlessness": restlessness,
+    "wandering": wandering,
 }
 CRITIC_EXTRAS = {"needed_lean": Observation(needed_lean)}
+STAGE_2_EXTRAS = CRITIC_EXTRAS | {"from_stance": Observation(from_stance)}

@@ -54,7 +54,7 @@ register("H12ForceStand-v0", "locomanip.envs.h1_2_force_stand:TASK", max_episode
 register("H12Pick-v0", "locomanip.envs.h1_2_chores:PICK", max_episode_steps=500)
 register("H12Door-v0", "locomanip.envs.h1_2_chores:DOOR", max_episode_steps=500)
 register("Go2ArmTrack-v0", "locomanip.envs.go2_arm_track:TASK", max_episode_steps=500)
-register("Go2TactileTrack-v0", "locomanip.envs.go2_tactile_track:TASK", max_episode_steps=1000)
+register("Go2TactileTrack-v0", "locomanip.envs.go2_tactile_track:TASK", max_episode_steps=1600)
 register("Go2Reorient-v0", "locomanip.envs.by_touch.reorient:TASK", max_episode_steps=None)
 register("Go2Insert-v0", "locomanip.envs.by_touch.insert:TASK", max_episode_steps=None)
 register("Go2ReorientInsert-v0", "locomanip.envs.by_touch.whole:TASK", max_episode_steps=None)

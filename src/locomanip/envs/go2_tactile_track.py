@@ -54,9 +54,9 @@ TASK = replace(
     scene=scene,
     action=whole_body.LegsAndNudges(),
     commands=whole_body.COMMANDS,
-    observations=whole_body.OBSERVATIONS,
+    observations=whole_body.senses(),
     critic_observations={
-        **{name: entry._replace(noise=0.0) for name, entry in whole_body.OBSERVATIONS.items()},
+        **{name: entry._replace(noise=0.0) for name, entry in whole_body.senses().items()},
         **{name: Observation(term) for name, term in stage_1.PRIVILEGED.items()},
         "scene": Observation(replay.station_number),
     },

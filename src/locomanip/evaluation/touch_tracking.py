@@ -11,7 +11,7 @@ from locomanip.commands.gripper import goal_point
 from locomanip.commands.plan import TOUCH_SLOTS
 from locomanip.core import Array, State, Term
 from locomanip.envs.by_touch import replay
-from locomanip.envs.by_touch.whole_body import touch_error
+from locomanip.envs.by_touch.whole_body import TouchError
 from locomanip.envs.go2_arm_track import LEFT_PAD
 from locomanip.evaluation.report import Estimate, Report
 from locomanip.evaluation.rollouts import Trial
@@ -33,11 +33,11 @@ def _gripping(state: State) -> Array:
 
 
 def _touch_errors(state: State) -> Array:
-    errors = touch_error(state)
+    errors = TouchError(LEFT_PAD)(state)
     return state.xp.hstack((length(errors)[:, None], abs(errors)))
 
 
-def touch_tracking(trial: Trial, episodes: int = 500) -> dict[str, Any]:
+def touch_tracking(trial: Trial, episodes: int = 200) -> dict[str, Any]:
     """Each error is a mean over the steps that it applies to, and then over the episodes."""
     means = trial.run(
         episodes,

@@ -19,7 +19,7 @@ from locomanip.observations.robot import (
     joint_vel,
     last_action,
 )
-from locomanip.observations.touch import Taxels, Touch
+from locomanip.observations.touch import TaxelMaps, Taxels, Touch
 from locomanip.observations.whole_body import (
     GaitClock,
     GripperError,
@@ -47,6 +47,7 @@ __all__ = [
     "Pressed",
     "RelativePose",
     "RelativeVelocity",
+    "TaxelMaps",
     "Taxels",
     "Touch",
     "gripper_goal",

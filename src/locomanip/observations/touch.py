@@ -18,6 +18,16 @@ class Taxels:
 
 
 @dataclass(frozen=True)
+class TaxelMaps:
+    """The normal force on each taxel of each pad, in N."""
+
+    pads: tuple[TactilePad, ...]
+
+    def __call__(self, state: State) -> Array:
+        return state.xp.stack([pad.taxels(state) for pad in self.pads], 1)
+
+
+@dataclass(frozen=True)
 class Touch:
     """A pad's descriptor: the area, angle and centre of its active taxels."""
 

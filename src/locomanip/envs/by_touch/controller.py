@@ -88,7 +88,8 @@ def controller(choice: object = "tactile") -> Controller:
         raise ValueError(
             f"controller must be 'tactile', 'position', a callable or an ONNX file, not {choice!r}."
         )
-    return Controller(whole_body.OBSERVATIONS, stage_1.TASK.history, act, STEPS)
+    pad = whole_body.SAMPLED_PADS[0] if isinstance(act, Frozen) else stage_1.LEFT_PAD
+    return Controller(whole_body.senses(pad), stage_1.TASK.history, act, STEPS)
 
 
 def _load(state: State) -> dict[str, Array]:
@@ -96,11 +97,17 @@ def _load(state: State) -> dict[str, Array]:
         return {name: state.physics.asarray(file[name], state.xp.float32) for name in file}
 
 
-def _mlp(xp: Any, weights: dict[str, Array], name: str, values: Array) -> Array:
-    """Three layers with swish. NumPy takes a world at a time, so that no world affects another."""
-    values = values[:, None]
+def _mlp(xp: Any, weights: dict[str, Array], name: str, rows: Array) -> Array:
+    """Three layers with swish.
+
+    NumPy takes the worlds in fours. Then a world's rounding does not depend on the batch, and the
+    products are too small for BLAS to start threads beside those of the physics.
+    """
+    padding = [rows[:1]] * (-len(rows) % 4)
+    values = xp.concatenate((rows, *padding)).reshape(-1, 4, rows.shape[1])
     for layer in range(3):
         if layer:
-            values = values * (0.5 + 0.5 * xp.tanh(values / 2))
+            half = values / 2
+            values = half + half * xp.tanh(half)
         values = values @ weights[f"{name}_weight_{layer}"] + weights[f"{name}_bias_{layer}"]
-    return values[:, 0]
+    return values.reshape(-1, values.shape[2])[: len(rows)]

@@ -17,11 +17,6 @@ from locomanip.robots import go2_d1
 IMAGE_SIZE, MAX_IMAGE_SIDE = (96, 72), 2048
 
 
-def taxels(state: State) -> Array:
-    """The force on each taxel of the left pad and of the right one, in N."""
-    return state.xp.stack([pad.taxels(state) for pad in stage_1.PADS], 1)
-
-
 def fell(state: State) -> Array:
     """The trunk is tilted by over 0.8 rad, or lower than 0.1 m."""
     tilted, sunk = (term(state) for term in stage_1.TASK.terminations.values())
@@ -38,7 +33,7 @@ SENSES = {
     "target": Observation(planning.target_pose),
     "base": Observation(planning.base),
     "width": Observation(planning.commanded_width),
-    "touch": Observation(observations.Touch(stage_1.LEFT_PAD)),
+    "touch": Observation(observations.Touch(whole_body.SAMPLED_PADS[0])),
 }
 
 
@@ -56,7 +51,7 @@ def make_task(own: Station) -> Task:
         observations={
             **SENSES,
             "fixtures": Observation(FixturePoses(own.fixtures)),
-            "taxels": Observation(taxels),
+            "taxels": Observation(observations.TaxelMaps(whole_body.SAMPLED_PADS)),
         },
         critic_observations={
             **SENSES,

@@ -15,6 +15,11 @@ from locomanip.sensors.joints import joint_index, joint_slots
 
 ARM_SCALE = 2.36
 """The radians from its start that an action of 1 asks of an arm joint."""
+PADS = {
+    "touch": Observation(observations.Touch(stage_1.LEFT_PAD)),
+    "taxels": Observation(observations.TaxelMaps(stage_1.PADS)),
+}
+"""Read in every step."""
 BODY = {
     **{name: stage_1.FRAME[name] for name in ("tilt", "gyro", "joint_pos", "joint_vel")},
     "foot_contact": stage_1.FRAME["foot_contact"],
@@ -56,7 +61,7 @@ def at_joint_level(task: Task) -> Task:
     start: Any = task.events["start_arm"]
 
     def sensing(terms: Any, body: Any) -> dict[str, Observation]:
-        return {name: entry for name, entry in terms.items() if name != "target"} | body
+        return {name: PADS.get(name, own) for name, own in terms.items() if name != "target"} | body
 
     exact = {name: entry._replace(noise=0.0) for name, entry in BODY.items()}
     return replace(

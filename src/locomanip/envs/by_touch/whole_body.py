@@ -6,14 +6,14 @@ from typing import Any
 from locomanip import events, observations, sensors
 from locomanip.commands import GRIPPER, TOUCH, VELOCITY, WIDTH
 from locomanip.commands.gripper import WIDTH_SLOTS
-from locomanip.commands.plan import TOUCH_SLOTS, GlidingTarget, Planned
+from locomanip.commands.plan import PLAN_PERIOD, TOUCH_SLOTS, GlidingTarget, Planned
 from locomanip.commands.velocity import VELOCITY_SLOTS
 from locomanip.core import AXIAL, VECTOR, Array, Event, Observation, Slots, State, with_slots
 from locomanip.core.task import Command
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.maths import rotate
 from locomanip.robots import go2_d1
-from locomanip.sensors.touch import difference
+from locomanip.sensors.touch import TactilePad, difference
 
 LEGS: Any = stage_1.TASK.action
 NUDGES = (0.01,) * 3 + (0.1,) * 3 + (0.002,)
@@ -38,10 +38,15 @@ def leg_action(state: State) -> Array:
     return _applied(state)[:, : len(go2_d1.LEGS)]
 
 
-@with_slots(TOUCH_SLOTS)
-def touch_error(state: State) -> Array:
-    """The touch command minus the left pad's descriptor, the short way round for the angle."""
-    return difference(state.xp, state.commands[TOUCH], stage_1.LEFT_PAD.descriptor(state))
+@dataclass(frozen=True)
+class TouchError:
+    """The touch command minus a pad's descriptor, the short way round for the angle."""
+
+    pad: TactilePad
+    slots = TOUCH_SLOTS
+
+    def __call__(self, state: State) -> Array:
+        return difference(state.xp, state.commands[TOUCH], self.pad.descriptor(state))
 
 
 def nudges(state: State) -> Array:
@@ -84,13 +89,18 @@ class LegsAndNudges:
 
 
 FRAME = stage_1.FRAME | {"last_action": stage_1.FRAME["last_action"]._replace(term=leg_action)}
-FEELING = {
-    "width": Observation(observations.CurrentCommand(WIDTH)),
-    "touch": Observation(observations.Touch(stage_1.LEFT_PAD)),
-    "touch_error": Observation(touch_error),
-}
-OBSERVATIONS = FRAME | FEELING
-"""With stage 1's history, the first 781 values are those of stage 1."""
+SAMPLED_PADS = tuple(replace(pad, period=PLAN_PERIOD) for pad in stage_1.PADS)
+"""The same readings, but only those that are in time for the arm's and the planner's next move."""
+
+
+def senses(pad: TactilePad = stage_1.LEFT_PAD) -> dict[str, Observation]:
+    """With stage 1's history, the first 781 values are those of stage 1."""
+    return FRAME | {
+        "width": Observation(observations.CurrentCommand(WIDTH)),
+        "touch": Observation(observations.Touch(pad)),
+        "touch_error": Observation(TouchError(pad)),
+    }
+
 
 _ARM: Any = stage_1.TASK.events["arm"]
 EVENTS: dict[str, Event] = {

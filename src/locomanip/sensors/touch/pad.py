@@ -55,6 +55,8 @@ class TactilePad:
     """Each taxel's gain is within this of 1, drawn per episode."""
     delay: tuple[float, float] = (0.0, 0.04)
     """In s, drawn per episode and rounded to control steps."""
+    period: float = 0.0
+    """Seconds for which a reading is held, which saves the time of those in between."""
 
     def __post_init__(self) -> None:
         rules = {
@@ -66,6 +68,7 @@ class TactilePad:
             "stiffness": (self.stiffness > 0, "above zero"),
             "threshold": (self.threshold >= 0, "zero or more"),
             "noise": (self.noise >= 0, "zero or more"),
+            "period": (self.period >= 0, "zero or more"),
             "gain_spread": (0 <= self.gain_spread <= 1, "from 0 to 1"),
             "delay": (
                 np.shape(self.delay) == (2,) and 0 <= self.delay[0] <= self.delay[1] <= MAX_DELAY,
@@ -101,12 +104,14 @@ class TactilePad:
             return state.constant((self, name), lambda: state.physics.zeros(*shape, dtype=single))
         return state.memory((self, name), *shape, update=partial(read, layout), dtype=single)
 
-    def _describe(self, layout: _Layout, state: State, _: Array) -> Array:
+    def _describe(self, layout: _Layout, state: State, old: Array) -> Array:
         forces, half_size = self.taxels(state), layout.contacts.half_size
+        if self.period and not state.any(state.on_beat(self.period)):
+            return old
         return describe(state.xp, forces, layout.basis, self.threshold, half_size)
 
     def _sense(self, layout: _Layout, state: State, old: Array) -> Array:
-        xp, sizes = state.xp, state.field("geom_size")
+        xp = state.xp
         state.enter(f"pad {self.geom}")
         lasting, fresh = state.memory((self, "draws"), 3), state.uniform(0.0, 1.0, 3)
         state.put(lasting, state.steps == 1, fresh)
@@ -114,9 +119,20 @@ class TactilePad:
             xp.asarray(draw * PATTERNS, dtype=xp.int64) for draw in (lasting[:, 0], fresh[:, 2])
         )
         contacts = self._delayed(state, layout.contacts(state), lasting[:, 1])
+        if self.period:
+            if state.any(due := state.on_beat(self.period)):
+                state.put(old, due, self._maps(layout, state, contacts, gains, noise))
+            return old
+        return self._maps(layout, state, contacts, gains, noise)
+
+    def _maps(
+        self, layout: _Layout, state: State, contacts: Array, gains: Array, noise: Array
+    ) -> Array:
+        """`gains` and `noise` are rows of the layout's tables."""
+        xp, sizes = state.xp, state.field("geom_size")
         touching = contacts[..., 0] > LEAST_FORCE
         if not state.any(touched := touching.any(-1)):
-            return xp.zeros_like(old)
+            return state.physics.zeros(*self.shape, dtype=xp.float32)
         press = partial(self._press, xp, layout.basis)
         maps = [
             state.where(touching[:, i], partial(press, shape), contacts[:, i], sizes[:, geom])
@@ -127,7 +143,7 @@ class TactilePad:
         forces *= layout.gains[gains]
         forces += layout.noise[noise]
         state.put(forces, ~touched, 0.0)
-        return forces.reshape(old.shape)
+        return forces.reshape(-1, *self.shape)
 
     def _delayed(self, state: State, contacts: Array, draw: Array) -> Array:
         xp = state.xp
