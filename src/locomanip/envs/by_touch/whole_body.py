@@ -49,6 +49,20 @@ class TouchError:
         return difference(state.xp, state.commands[TOUCH], self.pad.descriptor(state))
 
 
+@dataclass(frozen=True)
+class TrustedError(TouchError):
+    """The touch error, with its angle and centre faded out where either patch is small.
+
+    They are noise in a patch of a few taxels, and mean nothing without one.
+    """
+
+    def __call__(self, state: State) -> Array:
+        error, areas = super().__call__(state), (state.commands[TOUCH], self.pad.descriptor(state))
+        trust = (state.xp.minimum(*(own[:, :1] for own in areas)) - 0.1) / 0.15
+        error[:, 1:] *= trust.clip(0.0, 1.0)
+        return error
+
+
 def nudges(state: State) -> Array:
     """(worlds, 7), from -1 to 1."""
     return _applied(state)[:, len(go2_d1.LEGS) :]
@@ -98,7 +112,7 @@ def senses(pad: TactilePad = stage_1.LEFT_PAD) -> dict[str, Observation]:
     return FRAME | {
         "width": Observation(observations.CurrentCommand(WIDTH)),
         "touch": Observation(observations.Touch(pad)),
-        "touch_error": Observation(TouchError(pad)),
+        "touch_error": Observation(TrustedError(pad)),
     }
 
 

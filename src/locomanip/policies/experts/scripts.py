@@ -28,17 +28,20 @@ def _marker(see: Sight) -> tuple[np.ndarray, np.ndarray]:
 
 
 def reorient(see: Sight, ledge: Frame | None = None) -> list[Move]:
-    """Put the tip 10 mm below the ledge's top, advance until the marker is square, back off."""
+    """Put the tip 10 mm below the ledge's top, advance until the marker is square, and leave.
+
+    It leaves upwards. A planner would dither between going on and going straight back.
+    """
     ledge, (angle, offset) = ledge or see.fixture(0), _marker(see)
     touches_at = -(offset + 0.069 * np.cos(angle) + RADIUS)
     height, left = 0.069 * np.sin(angle) - 0.01, radians(90) - angle
-    before, clear = ledge.point(touches_at - 0.008, 0, height), ledge.point(-0.05, 0, 0.065)
+    before, clear = ledge.point(touches_at - 0.008, 0, height), ledge.point(-0.07, 0, 0.13)
     pace = (0.04 * left).clip(0.003, 0.015)
     pushing = ledge.point(ledge.locate(see.target)[0] + pace * 0.1 / GAIN, 0, height)
     return [
         Move(before, 0, ledge.yaw, HOLDING, see.near(before, 0.005), 0.1, stray=TIGHT),
         Move(pushing, 0, ledge.yaw, HOLDING, left < radians(0.5), speed=0.04, stray=0.002),
-        Move(clear, 0, ledge.yaw, HOLDING, speed=0.04, stray=TIGHT),
+        Move(clear, 0, ledge.yaw, HOLDING, speed=0.06, stray=TIGHT),
     ]
 
 
@@ -85,10 +88,7 @@ def whole(see: Sight) -> list[Move]:
         Move(lifted, 0, yaw, closed, see.near(lifted, 0.012), speed=0.08),
         Move(over_ledge, 0, yaw, closed, see.near(over_ledge, 0.02), stray=TIGHT),
         *turning,
-        clear._replace(done=see.near(clear.point, 0.008)),
-        Move(
-            ledge.point(-0.07, 0, 0.13), 0, yaw, closed, ledge.locate(see.gripper)[2] > 0.11, 0.08
-        ),
+        clear._replace(done=ledge.locate(see.gripper)[2] > 0.11),
         Move(
             onward, 0, yaw, closed, see.near(carried, 0.03) & ~see.walking, speed=0.25, stray=FREE
         ),
