@@ -124,6 +124,17 @@ def test_the_valve_is_judged_when_the_gripper_withdraws_and_can_be_overtightened
     assert run(env, expert) == "overtight"
 
 
+def test_the_handles_lag_in_the_grip_is_felt_and_not_seen():
+    env, expert = up_to_move(VALVE, 3, noise=0)
+    drawn(env.loop.state, "seat")[:] = env.data.joint("valve").qpos - np.radians(20)
+    for _ in range(10):
+        observation = env.step(expert())[0]
+    across = env.data.site("gripper").xmat[1::3]
+    assert abs(axis(env, "handle") @ across) > np.sin(np.radians(5))
+    assert observation["fixtures"][0, 3] == pytest.approx(np.arctan2(-across[0], across[1]))
+    assert observation["touch"][3] > 0.6
+
+
 def test_ramming_the_socket_is_too_much_force():
     env, _ = up_to_move(INSERT, 1)
     assert run(env, lambda: action(env, (0, 0, -0.02), width=0.0)) == "forced"

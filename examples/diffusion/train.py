@@ -2,7 +2,6 @@
 
 import json
 import math
-import pickle
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 import torch
 from torch.optim.swa_utils import AveragedModel
 
+from examples.checkpoints import read_checkpoint
 from examples.diffusion.config import Config
 from examples.diffusion.data import Windows, env_for, open_dataset
 from examples.diffusion.model import DiffusionPolicy
@@ -127,12 +127,7 @@ def _resume(folder: Path, parts: dict[str, Any], settings: dict[str, Any]) -> di
                 f"A new run would replace {folder}/policy.onnx. Choose another --out."
             )
         return {"steps": 0, "seconds": 0.0, "settings": settings}
-    try:
-        saved = torch.load(path, map_location="cpu", weights_only=True)
-    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError) as error:
-        raise ValueError(f"{path} is damaged, or is not a checkpoint of this trainer.") from error
-    if not isinstance(saved, dict) or saved.get("version") != VERSION or "average" not in saved:
-        raise ValueError(f"{path} is not a diffusion checkpoint of format version {VERSION}.")
+    saved = read_checkpoint(path, VERSION, "average")
     old = saved["progress"]["settings"]
     if changed := [
         f"{n}={was}" for n, was in old.items() if n != "steps" and settings.get(n) != was

@@ -1,7 +1,6 @@
 """Checkpoints that survive a kill, and that run no code when they are loaded."""
 
 import json
-import pickle
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import torch
 from rsl_rl.algorithms import PPO
 
+from examples.checkpoints import read_checkpoint
 from examples.ppo.config import Config
 from locomanip.files import replacing
 
@@ -73,12 +73,7 @@ def resume(algorithm: PPO, config: Config) -> Progress:
         progress = Progress()
         progress.adopt(config)
         return progress
-    try:
-        saved = torch.load(path, map_location=algorithm.device, weights_only=True)
-    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError) as error:
-        raise ValueError(f"{path} is damaged, or is not a checkpoint of this trainer.") from error
-    if not isinstance(saved, dict) or saved.get("version") != VERSION:
-        raise ValueError(f"{path} is not a checkpoint of format version {VERSION}.")
+    saved = read_checkpoint(path, VERSION, "actor_state_dict", algorithm.device)
     progress = Progress(**saved["progress"])
     progress.adopt(config)
     algorithm.load(saved, None, strict=True)

@@ -48,7 +48,8 @@ class Planner(PolicyFile):
             worlds[:, None], np.minimum(ages[:, None] + np.arange(horizon), horizon - 1)
         ]
         step = ahead[:, 0]
-        touch = step[:, 7:] if step.shape[1] > 7 else observation["touch"]
+        felt = observation.get("touch", np.zeros((len(step), 4)))
+        touch = step[:, 7:] if step.shape[1] > 7 else felt
         action = plan_action(observation, ahead[..., :3], step[:, 3:6], step[:, 6:7], touch)
         return action[0] if single else action
 

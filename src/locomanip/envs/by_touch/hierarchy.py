@@ -50,7 +50,7 @@ def make_task(own: Station) -> Task:
         keyed=True,
         observations={
             **SENSES,
-            "fixtures": Observation(FixturePoses(own.fixtures)),
+            "fixtures": Observation(FixturePoses(own.fixtures, covered=own.covered)),
             "taxels": Observation(observations.TaxelMaps(whole_body.SAMPLED_PADS)),
         },
         critic_observations={

@@ -41,6 +41,8 @@ class Station:
     """They set the scene, and must leave the worlds outside their mask alone."""
     fixtures: tuple[str, ...]
     """The frames whose noisy poses stand in for the camera."""
+    covered: Term | None = None
+    """Whether the fingers hide them."""
     truth: Mapping[str, Term]
     """For the critic and the scripted expert."""
     success: Term
@@ -172,10 +174,16 @@ class FixturePoses:
     frames: tuple[str, ...]
     error: float = 1.0
     """Scales that noise, as does the env's `noise=`."""
+    covered: Term | None = None
+    """Where this holds, the yaw cannot be seen, and is taken to be the gripper's."""
 
     def __call__(self, state: State) -> Array:
         xp, ahead = state.xp, sensors.axis(state, "x", self.frames)
         yaw = xp.arctan2(ahead[..., 1:2], ahead[..., :1])
+        if self.covered is not None:
+            across = sensors.axis(state, "y", go2_d1.GRIPPER)[:, None]
+            guess = xp.arctan2(-across[..., :1], across[..., 1:2])
+            yaw = xp.where(self.covered(state)[:, None, None], guess, yaw)
         poses = xp.concatenate((sensors.position(state, self.frames), yaw), -1)
         noise = state.uniform(-1.0, 1.0, 4 * len(self.frames)).reshape(poses.shape)
         limits = state.array((0.002, 0.002, 0.002, math.radians(2)))

@@ -7,7 +7,8 @@ from locomanip.core import SCALAR, Array, Reward, State, with_slots
 from locomanip.envs.by_touch import station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.station import Distance, Station, drawn, vector
-from locomanip.robots.go2_d1 import GRIPPER
+from locomanip.maths import length
+from locomanip.robots.go2_d1 import FINGERS, GRIPPER
 from locomanip.sensors.joints import qpos_index
 
 VALVE, HANDLE = "valve", "handle"
@@ -17,6 +18,8 @@ TIGHT = radians(25), radians(75)
 """Past the seat."""
 NEAR, WITHDRAWN = 0.035, 0.12
 """The gripper's distances from the handle, in m."""
+COVERING = 0.03
+"""Fingers less than this far apart hide it, in m."""
 
 
 @station.runs("posed")
@@ -39,10 +42,15 @@ def tighten(state: State, mask: Array) -> None:
     state.put(friction, mask, FREE_TORQUE + STIFFNESS * past_seat(state).clip(0.0, None))
 
 
+def in_grip(state: State) -> Array:
+    """The fingers are closed on the handle. How far it lags them would give its torque away."""
+    near = length(sensors.position(state, GRIPPER, HANDLE)) < NEAR
+    return near & (state.qpos[:, qpos_index(state, FINGERS)].sum(-1) < COVERING)
+
+
 def withdrawn(state: State) -> Array:
     """The gripper has been at the handle, and is now 0.12 m away. That ends the episode."""
-    distance = sensors.position(state, GRIPPER, HANDLE)
-    distance = (distance * distance).sum(-1) ** 0.5
+    distance = length(sensors.position(state, GRIPPER, HANDLE))
     return station.ever(state, "at handle", distance < NEAR) & (distance > WITHDRAWN)
 
 
@@ -84,6 +92,7 @@ STATION = Station(
     arm=(0.0, 1.03, -0.04, 0.0, 0.58, 0.0),
     events={"valve": place_valve, "tighten": tighten},
     fixtures=(HANDLE,),
+    covered=in_grip,
     truth={"past_seat": past_seat},
     success=tight,
     failures={"loose": loose, "overtight": overtight},

@@ -30,17 +30,19 @@ def _marker(see: Sight) -> tuple[np.ndarray, np.ndarray]:
 def reorient(see: Sight, ledge: Frame | None = None) -> list[Move]:
     """Put the tip 10 mm below the ledge's top, advance until the marker is square, and leave.
 
-    It leaves upwards. A planner would dither between going on and going straight back.
+    It leaves straight up. A planner would dither between going on and going back.
     """
     ledge, (angle, offset) = ledge or see.fixture(0), _marker(see)
     touches_at = -(offset + 0.069 * np.cos(angle) + RADIUS)
     height, left = 0.069 * np.sin(angle) - 0.01, radians(90) - angle
-    before, clear = ledge.point(touches_at - 0.008, 0, height), ledge.point(-0.07, 0, 0.13)
-    pace = (0.04 * left).clip(0.003, 0.015)
-    pushing = ledge.point(ledge.locate(see.target)[0] + pace * 0.1 / GAIN, 0, height)
+    (x, _, z), pace = ledge.locate(see.target), (0.04 * left).clip(0.005, 0.015)
+    before, pushing = (
+        ledge.point(own, 0, height) for own in (touches_at - 0.008, x + pace * 0.1 / GAIN)
+    )
+    clear = ledge.point(np.where(z < 0.085, x, -0.05), 0, 0.13)
     return [
         Move(before, 0, ledge.yaw, HOLDING, see.near(before, 0.005), 0.1, stray=TIGHT),
-        Move(pushing, 0, ledge.yaw, HOLDING, left < radians(0.5), speed=0.04, stray=0.002),
+        Move(pushing, 0, ledge.yaw, HOLDING, left < radians(1), speed=0.04, stray=0.002),
         Move(clear, 0, ledge.yaw, HOLDING, speed=0.06, stray=TIGHT),
     ]
 
