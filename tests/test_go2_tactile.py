@@ -100,6 +100,15 @@ def test_a_users_controller_nudges_the_gripper_in_its_own_axes():
     np.testing.assert_allclose(offset, NUDGES[0] * observation["pose"][3:6], atol=0.002)
 
 
+def test_ppo_trains_on_a_manipulation_task_and_its_policy_takes_the_dict(tmp_path):
+    small = {"worlds": 2, "horizon": 4, "minibatches": 1, "steps": 8, "out": tmp_path}
+    plain = {"symmetry": False, "rewards": (), "std_by_joint": (), "failure_cost": 0.0}
+    train(replace(RECIPES["cpu"][1], env_id=CHIP, **small, **plain))
+    policy = locomanip.load_policy(tmp_path / "policy.onnx")
+    row, keys = (started(CHIP, 2, flat=flat).reset(seed=0)[0] for flat in (True, False))
+    np.testing.assert_array_equal(policy(keys), policy(row))
+
+
 def test_training_starts_as_stage_one_with_no_reflex(rollout, tmp_path):
     small = {"worlds": 4, "horizon": 4, "minibatches": 1, "steps": 16, "out": tmp_path}
     train(replace(RECIPES["go2-touch-cpu"][1], **small))

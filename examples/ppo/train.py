@@ -115,7 +115,7 @@ def _collect(algorithm: PPO, env: RslRlVecEnv, horizon: int) -> dict[str, float]
         for name, values in (extras["log"] | {"run/reward": rewards}).items():
             logs[name].append(values)
     algorithm.compute_returns(obs)
-    dt = env.env.loop.state.dt
+    dt = env.env.loop.state.period
     return {name: torch.stack(rows).float().mean().item() / dt for name, rows in logs.items()}
 
 

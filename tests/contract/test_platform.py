@@ -68,7 +68,8 @@ for env_id in {IDS}:
         env.reset(seed=0)
         env.step(env.action_space.sample())
 print(locomanip.evaluate("G1Seated-v0", episodes=1).metrics["survival"])
+print(locomanip.evaluate("Go2Insert-v0", episodes=1).metrics["success"])
 """
     variables = {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1", "MUJOCO_GL": "disable"}
-    assert run_python(program, env=os.environ | variables).stdout == "1.0\n"
+    assert run_python(program, env=os.environ | variables).stdout == "1.0\n1.0\n"
     assert sorted(site.rglob("*")) == files

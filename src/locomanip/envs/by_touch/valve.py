@@ -70,8 +70,8 @@ def overtight(state: State) -> Array:
 
 
 def turn_cost(state: State) -> Array:
-    """The turns that are left until the valve is tight."""
-    return (TIGHT[0] - past_seat(state)).clip(0.0, None) / (2 * pi)
+    """The turns that are left until the valve is tight, up to 1."""
+    return ((TIGHT[0] - past_seat(state)) / (2 * pi)).clip(0.0, 1.0)
 
 
 def hand_cost(state: State) -> Array:
