@@ -18,8 +18,9 @@ def keyed(env_id, num_envs=None, **kwargs):
 
 
 def action(env, shift=(0, 0, 0), width=None):
-    """Keeps the width unless it is given one, in m."""
+    """Keeps the touch, and the width unless it is given one, in m."""
     values = np.zeros(14)
+    values[planning.TOUCH] = env.state()[env.layout["critic"]["touch"]]
     values[:3], values[6] = shift, env.state()[22] if width is None else width
     return (values - planning.OFFSET) / planning.SCALE
 

@@ -160,6 +160,16 @@ def test_each_episode_draws_a_delay_of_whole_steps():
     assert fits.any(1).all()
 
 
+def test_a_pad_with_a_period_holds_every_fifth_reading():
+    every, held = (Grip(angles=[90] * 9, noise=1.0, pad={"period": own}) for own in (0, 0.1))
+    for step in range(1, 13):
+        fresh, maps = (grip.squeeze(2 + step, 1).maps.copy() for grip in (every, held))
+        if step == 1 or step % 5 == 0:
+            expected = fresh * (step > 1)
+        np.testing.assert_array_equal(maps, expected)
+    assert maps.sum((2, 3)).min() > 1
+
+
 def test_a_pad_follows_each_worlds_own_sizes():
     grip = Grip(*SPHERE, angles=(90, 90))
     sizes = grip.env.loop.state.field("geom_size")

@@ -115,15 +115,17 @@ class TactilePad:
         state.enter(f"pad {self.geom}")
         lasting, fresh = state.memory((self, "draws"), 3), state.uniform(0.0, 1.0, 3)
         state.put(lasting, state.steps == 1, fresh)
+        beat = max(round(self.period / state.dt), 1)
+        if not state.any(-state.steps % beat <= self._delay_steps(state)[1]):
+            return old  # No reading will look back this far.
+        contacts = self._delayed(state, layout.contacts(state), lasting[:, 1])
+        if not state.any(due := state.on_beat(self.period)):
+            return old
         gains, noise = (
             xp.asarray(draw * PATTERNS, dtype=xp.int64) for draw in (lasting[:, 0], fresh[:, 2])
         )
-        contacts = self._delayed(state, layout.contacts(state), lasting[:, 1])
-        if self.period:
-            if state.any(due := state.on_beat(self.period)):
-                state.put(old, due, self._maps(layout, state, contacts, gains, noise))
-            return old
-        return self._maps(layout, state, contacts, gains, noise)
+        maps = self._maps(layout, state, contacts, gains, noise)
+        return xp.where(due[:, None, None], maps, old) if self.period else maps
 
     def _maps(
         self, layout: _Layout, state: State, contacts: Array, gains: Array, noise: Array
@@ -145,9 +147,11 @@ class TactilePad:
         state.put(forces, ~touched, 0.0)
         return forces.reshape(-1, *self.shape)
 
+    def _delay_steps(self, state: State) -> list[int]:
+        return [round(end * state.task.noise / state.dt) for end in self.delay]
+
     def _delayed(self, state: State, contacts: Array, draw: Array) -> Array:
-        xp = state.xp
-        least, most = (round(end * state.task.noise / state.dt) for end in self.delay)
+        xp, (least, most) = state.xp, self._delay_steps(state)
         if not most:
             return contacts
         past = state.memory((self, "past"), most + 1, *contacts.shape[1:])
