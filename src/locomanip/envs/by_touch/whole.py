@@ -11,7 +11,11 @@ from locomanip.maths import length
 from locomanip.robots import go2_d1
 
 CRADLE = "cradle"
-CRADLE_FROM_LEDGE = (-0.05, -0.12, 0.05)
+CRADLE_FROM_LEDGE, CRADLE_PLAY = (-0.05, -0.12, 0.05), 0.014
+"""The cradle is up to this much nearer or further, in m, which hides where the marker is gripped.
+
+Otherwise the gripper's distance from the ledge would tell the marker's angle.
+"""
 BACK, UPRIGHT = 0.3, 0.98
 """How far the robot has to step back, in m, and the cosine of the tilt that it may have then."""
 
@@ -19,7 +23,8 @@ BACK, UPRIGHT = 0.3, 0.98
 @station.runs("posed")
 def start_in_cradle(state: State, mask: Array) -> None:
     """The marker lies on the cradle's floor, against its end."""
-    ledge = vector(state, drawn(state, "ledge_x"), 0.0, drawn(state, "table_height") + 0.05)
+    ahead = drawn(state, "ledge_x") + drawn(state, "cradle_x")
+    ledge = vector(state, ahead, 0.0, drawn(state, "table_height") + 0.05)
     at, angles = ledge + state.array(CRADLE_FROM_LEDGE), vector(state, 0, drawn(state, "angle"), 0)
     middle = vector(state, 0.0175, 0.0, drawn(state, "thickness") / 2 - 0.009)
     marker.put_marker(
@@ -77,10 +82,11 @@ STATION = Station(
         "socket_y": (1.0, 1.5),
         "socket_z": (0.17, 0.21),
         "angle": (radians(40), radians(70)),
+        "cradle_x": (-CRADLE_PLAY, CRADLE_PLAY),
     },
     arm=marker.LEVEL_ARM,
     events={"ledge": marker.place_ledge, "socket": marker.place_socket, "marker": start_in_cradle},
-    fixtures=(CRADLE, marker.LEDGE, marker.SOCKET),
+    fixtures=(marker.LEDGE, marker.SOCKET),
     truth={**marker.TRUTH, "stages": stages},
     success=finished,
     failures={"dropped": marker.left_on_table, "forced": marker.forced, "unturned": unturned},

@@ -9,6 +9,7 @@ from math import pi, radians
 
 import numpy as np
 
+from locomanip.envs.by_touch.whole import CRADLE_FROM_LEDGE
 from locomanip.maths import wrap
 from locomanip.policies.experts.moves import Frame, Move, Sight
 from locomanip.robots.go2_d1 import OPENING
@@ -69,7 +70,8 @@ def insert(see: Sight, socket: Frame | None = None) -> list[Move]:
 
 def whole(see: Sight) -> list[Move]:
     """Pick the marker up, do both of the above with a walk between them, and leave."""
-    cradle, ledge, socket = map(see.fixture, range(3))
+    ledge, socket = map(see.fixture, range(2))
+    cradle = Frame(ledge.point(*CRADLE_FROM_LEDGE), ledge.yaw)
     behind, grip, lifted = (
         cradle.point(x, 0, z) for x, z in ((-0.095, 0.015), (-0.007, 0), (-0.02, 0.04))
     )
