@@ -9,7 +9,7 @@ import pytest
 from docs.update import PAGES, ROOT, updated
 
 LAYERS = [
-    {"physics", "arrows", "extras", "files", "progress", "tables"},
+    {"physics", "arrows", "extras", "files", "nested", "progress", "tables"},
     {"core", "maths"},
     {"robots"},
     {"sensors"},
@@ -17,7 +17,7 @@ LAYERS = [
     {"rewards", "observations", "events", "terminations", "actions"},
     {"envs"},
     {"policies"},
-    {"evaluation", "adapters"},
+    {"evaluation", "adapters", "browser"},
     {"demonstrations"},
     {"cli"},
 ]

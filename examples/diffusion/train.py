@@ -14,10 +14,10 @@ from examples.checkpoints import read_checkpoint
 from examples.diffusion.config import Config
 from examples.diffusion.data import Windows, env_for, open_dataset
 from examples.diffusion.model import DiffusionPolicy
-from examples.exporting import to_onnx
 from examples.soap import Soap
 from locomanip.files import replacing
 from locomanip.policies import save_policy
+from locomanip.policies.exporting import to_onnx
 
 VERSION = 1
 EMA_POWER = 0.75

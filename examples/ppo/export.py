@@ -8,12 +8,12 @@ import onnx
 import torch
 from rsl_rl.models import MLPModel
 
-from examples.exporting import to_onnx
 from examples.ppo.checkpoint import Progress, last_settings, settings_of
 from examples.ppo.config import Config
 from examples.ppo.tactile import TactileActor
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.policies import load_policy, save_policy
+from locomanip.policies.exporting import to_onnx
 
 
 class Deployed(torch.nn.Module):

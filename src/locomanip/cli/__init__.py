@@ -25,6 +25,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 def main(args: Sequence[str] | None = None) -> None:
     """Run one subcommand."""
+    sys.path.append(".")  # As `python -m` would, find tasks and policies in the current folder.
     with reporting_errors("locomanip"):
         tyro.extras.subcommand_cli_from_dict(
             COMMANDS,

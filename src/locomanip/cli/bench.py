@@ -17,7 +17,8 @@ from locomanip.cli.score import named_policy
 from locomanip.cli.tasks import own_options
 from locomanip.core.loop import Loop
 from locomanip.envs import spec_of
-from locomanip.evaluation.agents import Agent, each_array
+from locomanip.evaluation.agents import Agent
+from locomanip.nested import each_array
 from locomanip.physics.cpu import CpuBatch
 from locomanip.physics.single import SingleWorld
 from locomanip.tables import markdown_table

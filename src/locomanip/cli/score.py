@@ -2,7 +2,6 @@
 
 import json as jsonlib
 import pkgutil
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +63,6 @@ def named_policy(name: str) -> Any:
     module, _, attribute = name.rpartition(":")
     if not (module and attribute.isidentifier()):
         return name
-    sys.path.append(".")  # As `python -m` would, find the modules of the current folder.
     try:
         return pkgutil.resolve_name(name)
     except AttributeError as error:

@@ -35,6 +35,11 @@ class ForceCommand:
         """Three per body."""
         return VECTOR.per(self.bodies)
 
+    def ranges(self, state: State) -> dict[str, tuple[float, float]]:
+        """Twice those of its draws, to see a policy fail."""
+        labels = (f"{body.removesuffix('_link')} {axis}" for body in self.bodies for axis in "xyz")
+        return dict.fromkeys(labels, (-2 * self.limit, 2 * self.limit))
+
     def parse(self, state: State, value: Any) -> Any:
         """Forces may also come as one (x, y, z) per body."""
         with suppress(TypeError, ValueError):  # What is not an array gets the usual message.

@@ -103,6 +103,11 @@ class GripperWaypoints:
         """The pose, and its preview."""
         return POSE_AND_PREVIEW
 
+    def ranges(self, state: State) -> dict[str, tuple[float, float]]:
+        """Of a pose with no preview. They take in more than the arm can reach."""
+        place = {"x": (-0.2, 0.9), "y": (-0.7, 0.7), "z": (0.0, 1.1)}
+        return place | dict.fromkeys(_POSE.names[3:], (-2.0, 2.0))
+
     def parse(self, state: State, value: Any) -> Any:
         """A pose alone is one that stays. A point alone is for a level gripper facing ahead."""
         with suppress(TypeError, ValueError, IndexError):  # These get the usual message.
@@ -157,6 +162,10 @@ class GripperWidth:
     def slots(self, state: State) -> Slots:
         """One value."""
         return WIDTH_SLOTS
+
+    def ranges(self, state: State) -> dict[str, tuple[float, float]]:
+        """Its `limits`."""
+        return {WIDTH: self.limits}
 
     def parse(self, state: State, value: Any) -> Any:
         """A plain number will do."""

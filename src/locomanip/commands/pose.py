@@ -51,6 +51,11 @@ class PoseCommand:
         """One per joint."""
         return joint_slots(state, self.joints)
 
+    def ranges(self, state: State) -> dict[str, tuple[float, float]]:
+        """The joints' own."""
+        joint = state.model.joint
+        return {n.removesuffix("_joint"): tuple(joint(n).range.tolist()) for n in self.joints}
+
     def parse(self, state: State, value: Any) -> Any:
         """A dict gives angles by patterns of joint names. The others keep their defaults."""
         if not isinstance(value, Mapping):

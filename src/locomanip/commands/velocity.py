@@ -61,6 +61,11 @@ class VelocityCommand:
         """Forward, leftward and yaw rate."""
         return VELOCITY_SLOTS
 
+    def ranges(self, state: State) -> dict[str, tuple[float, float]]:
+        """Those of its draws."""
+        limits = zip(VELOCITY_SLOTS.names, (self.speed, self.speed, self.yaw_rate), strict=True)
+        return {name: (-limit, limit) for name, limit in limits}
+
     def draw(self, scene: mujoco.MjvScene, root: mujoco.MjData, value: np.ndarray) -> None:
         """Draw the command as arrows over the robot: green for velocity, blue for yaw rate."""
         start = root.xpos + np.array([0.0, 0.0, 0.68])

@@ -38,12 +38,20 @@ def pictures(state: State, world: int, width: int, height: int) -> Iterator[Pict
     bottom = margin = width // 50
     for title, display in reversed(list(state.task.displays.items())):
         if isinstance(display, Panel):
-            values = state.physics.numpy(display.term(state)[world])
-            shares, stops = values[::-1] / display.full_scale, np.linspace(0, 1, len(_HEAT))
-            colours = np.stack([np.interp(shares, stops, channel) for channel in _HEAT.T], -1)
-            zoom = max(width // 3 // values.shape[1], 1)
-            pixels = colours.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1)
+            caption, pixels = heat_map(state, title, display, world, width // 3)
             place = mujoco.MjrRect(margin, bottom, *pixels.shape[1::-1])
             bottom += place.height + margin + TITLE_HEIGHT
             if place.left + place.width <= width and bottom <= height:
-                yield Picture(f"{title} {values.sum():.1f} {display.unit}", place, pixels)
+                yield Picture(caption, place, pixels)
+
+
+def heat_map(
+    state: State, title: str, panel: Panel, world: int, width: int
+) -> tuple[str, np.ndarray]:
+    """A caption with the panel's sum, and its pixels, zoomed to about this width."""
+    values = state.physics.numpy(panel.term(state)[world])
+    shares, stops = values[::-1] / panel.full_scale, np.linspace(0, 1, len(_HEAT))
+    colours = np.stack([np.interp(shares, stops, channel) for channel in _HEAT.T], -1)
+    zoom = max(width // values.shape[1], 1)
+    pixels = colours.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1)
+    return f"{title} {values.sum():.1f} {panel.unit}", pixels

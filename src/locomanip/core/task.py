@@ -116,6 +116,7 @@ class Command(Protocol):
     - `draw(scene, root, value)` shows it when rendering.
     - `parse(state, value)` turns what the user holds into rows.
     - `check(state, rows)` raises if those are out of range.
+    - `ranges(state)` gives the browser viewer a slider per value, as `{label: (low, high)}`.
     """
 
     def slots(self, state: State) -> Slots:

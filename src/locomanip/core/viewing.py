@@ -31,19 +31,30 @@ class View:
         root, model = self._state.task.root, self._state.model
         camera.lookat = *data.body(root).xpos[:2], model.body(root).pos[2] + 0.05
 
-    def _decorate(self, scene: mujoco.MjvScene, data: mujoco.MjData, world: int) -> None:
-        state = self._state
-        for name, command in state.task.commands.items():
-            if draw := getattr(command, "draw", None):
-                draw(
-                    scene,
-                    data.body(state.task.root),
-                    state.physics.numpy(state.commands[name][world]),
-                )
-        for event in state.task.events.values():
-            if draw := getattr(event, "draw", None):
-                draw(scene, data)
-        add_markers(scene, state, world)
+
+def decorate(scene: mujoco.MjvScene, state: State, data: mujoco.MjData, world: int) -> None:
+    """Add what the commands, events and markers show."""
+    for name, command in state.task.commands.items():
+        if draw := getattr(command, "draw", None):
+            draw(
+                scene, data.body(state.task.root), state.physics.numpy(state.commands[name][world])
+            )
+    for event in state.task.events.values():
+        if draw := getattr(event, "draw", None):
+            draw(scene, data)
+    add_markers(scene, state, world)
+
+
+class Pace:
+    """Keeps a loop from running faster than once in each `period`, in s."""
+
+    def __init__(self, period: float) -> None:
+        self._period, self._due = period, time.perf_counter()
+
+    def wait(self) -> None:
+        """Call it once in each round."""
+        self._due = max(self._due + self._period, time.perf_counter())
+        time.sleep(max(self._due - time.perf_counter(), 0))
 
 
 class Camera(View):
@@ -60,7 +71,7 @@ class Camera(View):
     def draw(self, world: int) -> np.ndarray:
         (model, data), canvas = self._state.physics.host(world), self._canvas
         self._aim(self.camera, data)
-        self._decorate(canvas.compose(model, data, self.camera), data, world)
+        decorate(canvas.compose(model, data, self.camera), self._state, data, world)
         canvas.render()
         panels = list(pictures(self._state, world, canvas.viewport.width, canvas.viewport.height))
         for title, place, _ in panels:
@@ -84,14 +95,14 @@ class Window(View):
         if headless():
             raise RuntimeError(
                 "There is no display to open a window on. "
-                "Use render_mode='rgb_array', or `locomanip play --video FILE`."
+                "Use render_mode='rgb_array', or `locomanip play`, which serves a web page."
             )
         from mujoco import viewer  # noqa: PLC0415
 
         model, data = state.physics.host(0)
         self._viewer = viewer.launch_passive(model, data, show_left_ui=False, show_right_ui=False)
         mujoco.mjv_defaultFreeCamera(model, self._viewer.cam)
-        self._due = time.perf_counter()
+        self._pace = Pace(state.period)
 
     @property
     def is_open(self) -> bool:
@@ -105,7 +116,7 @@ class Window(View):
         with self._viewer.lock():
             self._aim(self._viewer.cam, data)
             self._viewer.user_scn.ngeom = 0
-            self._decorate(self._viewer.user_scn, data, world)
+            decorate(self._viewer.user_scn, self._state, data, world)
         if (size := self._viewer.viewport) and (
             panels := list(pictures(self._state, world, size.width, size.height))
         ):
@@ -113,8 +124,7 @@ class Window(View):
             titles = "\n".join(title for title, *_ in reversed(panels))
             self._viewer.set_texts((None, None, titles, None))
         self._viewer.sync()
-        self._due = max(self._due + self._state.dt, time.perf_counter())
-        time.sleep(max(self._due - time.perf_counter(), 0))
+        self._pace.wait()
 
     def close(self) -> None:
         self._viewer.close()

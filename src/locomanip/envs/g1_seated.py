@@ -8,7 +8,7 @@ import mujoco
 from locomanip import events, observations, rewards, terminations
 from locomanip.core import Observation, Reward, Task
 from locomanip.envs import g1_velocity as shared
-from locomanip.robots import chair, g1
+from locomanip.robots import chair, g1, skins
 from locomanip.sensors import Contacts
 
 PELVIS_HEIGHT = 0.55
@@ -100,4 +100,5 @@ TASK = Task(
         "caster_damping": events.Randomize("dof_damping", "_caster", 0.6, 1.4, operation="scale"),
         "swivel_damping": events.Randomize("dof_damping", "swivel", 1.4, 2.2, operation="scale"),
     },
+    options={"skin": skins.G1},
 )

@@ -8,7 +8,7 @@ import mujoco
 from locomanip import events, rewards
 from locomanip.core import Reward, Task
 from locomanip.envs import g1_velocity as shared
-from locomanip.robots import g1
+from locomanip.robots import g1, skins
 
 PELVIS_HEIGHT = 0.76
 POSE = g1.pose({"hip_pitch": -0.312, "knee": 0.669, "ankle_pitch": -0.363, **shared.ARM_POSE})
@@ -50,4 +50,5 @@ TASK = Task(
     },
     terminations=shared.TERMINATIONS,
     randomization={**shared.RANDOMIZATION, "robot_pose": events.Scatter(g1.PELVIS, distance=0.05)},
+    options={"skin": skins.G1},
 )

@@ -27,7 +27,7 @@ from locomanip.envs import go2_workspace as workspace
 from locomanip.envs.go2_holding import holding
 from locomanip.events.terrain import add_bumps
 from locomanip.kinematics import Chain
-from locomanip.robots import compose, go2_d1
+from locomanip.robots import compose, go2_d1, skins
 from locomanip.sensors import Contacts, TactilePad
 
 TIMESTEP, SUBSTEPS = 0.005, 4
@@ -207,5 +207,5 @@ TASK = Task(
     randomization=RANDOMIZATION,
     presets=PRESETS,
     displays={"goal": Marker(goal_point), **{p.geom: Panel(p.taxels, 0.25, "N") for p in PADS}},
-    options={"policy_rate": at_rate, "holding": holding},
+    options={"policy_rate": at_rate, "holding": holding, "skin": skins.GO2},
 )

@@ -11,7 +11,7 @@ from locomanip import rewards
 from locomanip.core import SUCCESS, Event, Observation, Reward
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.envs.by_touch import replay, station, whole_body
-from locomanip.robots import go2_d1
+from locomanip.robots import go2_d1, skins
 
 PROPS = ("marker", "cradle", "ledge", "socket", "valve", "chip", "serving")
 STORE = 30.0
@@ -65,5 +65,5 @@ TASK = replace(
     events=EVENTS | whole_body.EVENTS,
     randomization={"mismatch": MISMATCH, **{name: stage_1.RANDOMIZATION[name] for name in MODELS}},
     presets={},
-    options={},
+    options={"skin": skins.GO2},
 )

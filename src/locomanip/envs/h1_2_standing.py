@@ -13,7 +13,7 @@ from locomanip import events, observations, rewards, terminations
 from locomanip.actions import JointTargets
 from locomanip.commands.velocity import VELOCITY_SLOTS
 from locomanip.core import Event, History, Observation, Reward, Task, Term
-from locomanip.robots import compose, h1_2
+from locomanip.robots import compose, h1_2, skins
 from locomanip.sensors import Contacts
 
 TIMESTEP, SUBSTEPS, MAX_DELAY = 0.005, 4, 3
@@ -139,7 +139,7 @@ def task(*, hand_force: Term, loaded: tuple[str, ...], **own: Any) -> Task:
             "linear_velocity": Observation(observations.LinearVelocity(h1_2.PELVIS), scale=2.0),
         },
         rewards=REWARDS,
-        options={"force_source": _ForceSource(loaded)},
+        options={"force_source": _ForceSource(loaded), "skin": skins.H1_2},
         **own,
     )
 

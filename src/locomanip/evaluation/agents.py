@@ -1,20 +1,14 @@
 """One interface over the kinds of policy that users bring."""
 
-from collections.abc import Callable
 from operator import itemgetter
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from locomanip.nested import each_array
 from locomanip.policies import Expert, PolicyFile, load_policy
-
-
-def each_array(function: Callable[[Any], Any], values: Any) -> Any:
-    """`function` of an array, or of each one in a dict."""
-    if isinstance(values, dict):
-        return {key: each_array(function, value) for key, value in values.items()}
-    return function(values)
+from locomanip.policies.foreign import normalized, refuse_privileged
 
 
 class Agent:
@@ -37,6 +31,7 @@ class Agent:
                 "policy must be a callable, an object with `predict`, or the path of an ONNX file, "
                 f"not {policy!r}."
             )
+        refuse_privileged(self.policy)
         self._batched = batched or self._scripted
         self._memory: Any = None
         self._starts: Any = None
@@ -73,7 +68,9 @@ class Agent:
             return self.policy(observation)
         memory = {"state": self._memory, "episode_start": self._starts}
         action, self._memory = self.policy.predict(
-            observation, deterministic=True, **({} if self._memory is None else memory)
+            normalized(self.policy, observation),
+            deterministic=True,
+            **({} if self._memory is None else memory),
         )
         self._starts = np.zeros_like(self._starts)
         return action

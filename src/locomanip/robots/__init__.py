@@ -4,6 +4,10 @@ from importlib.resources import files
 
 import mujoco
 
+from locomanip.robots.servos import add_servos
+
+__all__ = ["add_servos", "compose"]
+
 
 def compose(*parts: str, lit: str) -> mujoco.MjSpec:
     """A scene of the named models in `assets/`, with a sun whose shadows follow the body `lit`."""

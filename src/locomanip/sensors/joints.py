@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import mujoco
 import numpy as np
 
 from locomanip.core import AXIAL, Array, Sensor, Slots, State
@@ -17,10 +18,21 @@ def joint_index(state: State, joints: tuple[str, ...]) -> Any:
 
 
 def actuator_index(state: State, joints: tuple[str, ...]) -> Any:
-    """An index for these joints' columns in `ctrl`. Each actuator has its joint's name."""
+    """An index for the columns in `ctrl` that hold these joints' targets."""
     return state.constant(
-        ("actuators", joints), lambda: state.index([state.model.actuator(j).id for j in joints])
+        ("actuators", joints), lambda: state.index([_servo(state.model, j) for j in joints])
     )
+
+
+def _servo(model: mujoco.MjModel, joint: str) -> int:
+    """Any other actuator would take an angle for a torque or a speed, with no error."""
+    found = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, joint)
+    if found < 0 or not model.actuator_biastype[found] or not model.actuator_biasprm[found, 1]:
+        raise ValueError(
+            f"The joint {joint!r} needs a position actuator of the same name. "
+            "`locomanip.robots.add_servos` gives a model those."
+        )
+    return found
 
 
 def qpos_index(state: State, joints: tuple[str, ...]) -> Any:

@@ -12,7 +12,7 @@ from locomanip.envs.by_touch import planning, station, whole_body
 from locomanip.envs.by_touch.controller import controller
 from locomanip.envs.by_touch.joints import at_joint_level
 from locomanip.envs.by_touch.station import Drawn, FixturePoses, Station
-from locomanip.robots import go2_d1
+from locomanip.robots import go2_d1, skins
 
 IMAGE_SIZE, MAX_IMAGE_SIDE = (96, 72), 2048
 
@@ -76,7 +76,12 @@ def make_task(own: Station) -> Task:
         },
         randomization={"scatter": station.SCATTER},
         displays={**stage_1.TASK.displays, "goal": Marker(target_point, 0.006)},
-        options={"camera": with_camera, "control": with_control, "controller": with_controller},
+        options={
+            "camera": with_camera,
+            "control": with_control,
+            "controller": with_controller,
+            "skin": skins.GO2,
+        },
     )
 
 

@@ -1,0 +1,10 @@
+"""Registers `Mjlab-Seated-Unitree-G1`. mjlab imports this through its entry point."""
+
+from mjlab.tasks.registry import register_mjlab_task
+from mjlab.tasks.velocity.rl import VelocityOnPolicyRunner
+
+from seated.task import env_cfg, runner_cfg
+
+TASK_ID = "Mjlab-Seated-Unitree-G1"
+
+register_mjlab_task(TASK_ID, env_cfg(), env_cfg(play=True), runner_cfg(), VelocityOnPolicyRunner)
