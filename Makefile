@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-every-id test-clip
+.PHONY: demo test test-every-id test-clip test-learners test-mjlab
 
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
@@ -22,6 +22,22 @@ test-clip:
 	runs/clip-venv/bin/pip install --quiet pytest --editable ".[clip]"
 	runs/clip-venv/bin/pytest tests/test_diffusion.py -k clip
 
+# TorchRL wants an older tensordict than the rest, so these go beside the environment.
+test-learners: .venv/dev
+	$(BIN)/pip install --quiet --upgrade --no-deps --target runs/learners \
+		skrl==2.1.1 torchrl==0.15.0 tensordict==0.15.7 hoptorch pyvers
+	PYTHONPATH=$(CURDIR)/runs/learners $(BIN)/pytest tests/test_other_learners.py
+
+# mjlab pins an older MuJoCo, so its example has an environment of its own.
+test-mjlab: examples/mjlab/.venv/ready
+	cd examples/mjlab && .venv/bin/pytest
+
+examples/mjlab/.venv/ready: examples/mjlab/pyproject.toml .venv/base
+	$(BIN)/locomanip export G1Seated-v0 examples/mjlab/scene.xml --force
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet torch==2.13.0 pytest --editable examples/mjlab
+	touch $@
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
@@ -29,11 +45,12 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-# Tests run on one known torch. On Linux they render through EGL, which pip cannot install.
+# Tests run on one known torch. They render through EGL and in Chromium, which pip cannot install.
+SYSTEM := libegl1 libgl1-mesa-dri libgl1 chromium
 .venv/dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[dev]"
-	if command -v apt-get >/dev/null && ! dpkg -s libegl1 libgl1-mesa-dri libgl1 >/dev/null 2>&1; then \
+	if command -v apt-get >/dev/null && ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then \
 		sudo=$$([ $$(id -u) = 0 ] || echo sudo); \
-		$$sudo apt-get update -qq && $$sudo apt-get install -qq -y libegl1 libgl1-mesa-dri libgl1; \
+		$$sudo apt-get update -qq && $$sudo apt-get install -qq -y --no-install-recommends $(SYSTEM); \
 	fi
 	touch $@

@@ -74,6 +74,9 @@ def test_an_exported_scene_moves_as_the_env_does(env_id):
         (["export", SEATED, "mine.xml"], "mine.xml exists. Pass --force"),
         (["play", SEATED, "--video", "run.txt"], "must end in one of"),
         (["play", SEATED, "--command", "1"], "3 finite numbers"),
+        (["play", SEATED, "--browser", "--video", "run.mp4"], "not both"),
+        (["play", SEATED, "--browser", "--port", "70000"], "port must be from 0"),
+        (["play", SEATED, "--browser", "--host", ""], "Name an address"),
         (["play", STAND, "--preset", "RE3"], "This task has: RE1, RE2"),
         (["play", GO2, "--options", "hold=marker"], "not 'hold'.*policy_rate, holding"),
         (["bench", GO2, "--options", "policy_rate=60"], "50 or 200, in Hz, not 60"),
@@ -84,11 +87,3 @@ def test_bad_input_ends_in_one_message(args, message):
     with pytest.raises(SystemExit, match=f"locomanip: .*{message}"):
         main(args)
     assert Path("mine.xml").read_text() == "mine"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can lack a display.")
-def test_play_with_no_display_points_to_video(monkeypatch):
-    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
-        monkeypatch.delenv(name, raising=False)
-    with pytest.raises(SystemExit, match=r"no display.*--video"):
-        main(["play", SEATED])

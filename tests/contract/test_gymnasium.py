@@ -52,6 +52,16 @@ def test_gymnasiums_vector_wrappers_read_our_infos(env_id):
     assert sum(info["reward_terms"].values()) == pytest.approx(steps[-1][1][1])
 
 
+def test_call_gives_a_result_per_world_as_gymnasiums_own_does(env_id):
+    pair = gym.make_vec(env_id, 2), gym.make_vec(env_id, 2, "sync")
+    for envs in pair:
+        envs.reset(seed=0)
+        assert envs.call("set_curriculum", 0.5) == (None, None)
+    for name in "curriculum", "state":
+        assert_same(*(envs.call(name) for envs in pair))
+    assert pair[0].call("render") == (None, None)
+
+
 def test_layout_and_slots_cover_every_value(env_id):
     env = started(env_id, privileged=True)
     spaces = {**env.observation_space, "action": env.action_space}

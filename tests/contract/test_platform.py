@@ -1,13 +1,14 @@
 """Rendering, imports and the installed wheel."""
 
 import os
+import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
+import pytest
 from helpers import IDS, actions, assert_same, run_python, started
 
 ROOT = Path(__file__).parents[2]
@@ -50,12 +51,33 @@ def test_a_script_that_never_closes_exits_quietly(env_id):
     assert (result.stdout, result.stderr) == ("(32, 32, 3)\n", "")
 
 
-def test_the_wheel_works_offline_with_no_opengl_torch_or_warp(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    site = tmp_path / "site"
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
-    files = sorted(site.rglob("*"))
+def from_a_wheel(folder):
+    call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def from_git(folder):
+    """A repository of the working tree, which may be ahead of its last commit."""
+    shutil.copytree(ROOT / "src", folder / "src")
+    for name in "pyproject.toml", "README.md", "LICENSE", "NOTICE", ".gitignore":
+        shutil.copy(ROOT / name, folder)
+    git = "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"
+    for command in ("init",), ("add", "."), ("commit", "--no-gpg-sign", "-m", "All"):
+        call(*git, *command, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+def call(*command, **kwargs):
+    subprocess.run(command, check=True, capture_output=True, **kwargs)
+
+
+@pytest.mark.parametrize("source", [from_a_wheel, from_git])
+def test_an_install_works_offline_read_only_and_with_no_opengl_torch_or_warp(source, tmp_path):
+    site, offline = tmp_path / "site", ("--no-index", "--no-deps", "--no-build-isolation")
+    call(sys.executable, "-m", "pip", "install", *offline, "--target", site, source(tmp_path / "a"))
+    files = {path: path.stat().st_mtime_ns for path in (site, *site.rglob("*"))}
+    for path in files:  # This does not bind root, so the times are compared too.
+        path.chmod(0o555)
     program = f"""
 import socket, sys
 socket.socket.connect = None
@@ -65,11 +87,15 @@ import gymnasium as gym, locomanip
 assert locomanip.__file__.startswith({str(site)!r})
 for env_id in {IDS}:
     for env in gym.make(env_id, render_mode="rgb_array"), gym.make_vec(env_id, 2):
-        env.reset(seed=0)
-        env.step(env.action_space.sample())
+        seen = env.reset(seed=0)[0]
+        env.step(locomanip.load_policy(env_id)(seen))
 print(locomanip.evaluate("G1Seated-v0", episodes=1).metrics["survival"])
 print(locomanip.evaluate("Go2Insert-v0", episodes=1).metrics["success"])
+del sys.modules["pinocchio"]
+print(locomanip.evaluate("H12Pick-v0", episodes=1).metrics["fall_rate"])
 """
-    variables = {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1", "MUJOCO_GL": "disable"}
-    assert run_python(program, env=os.environ | variables).stdout == "1.0\n1.0\n"
-    assert sorted(site.rglob("*")) == files
+    variables = {"PYTHONPATH": str(site), "MUJOCO_GL": "disable"}
+    assert run_python(program, env=os.environ | variables).stdout == "1.0\n1.0\n0.0\n"
+    assert {path: path.stat().st_mtime_ns for path in files} == files
+    for path in files:
+        path.chmod(0o755)

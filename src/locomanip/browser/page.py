@@ -37,7 +37,8 @@ class Page:
         env, self._server = env.unwrapped, _Server(host, port, verbose=False)
         self.url = f"http://{host}:{self._server.get_port()}"
         self._state, gui = env.loop.state, self._server.gui
-        gui.configure_theme(control_layout="fixed", show_logo=False, show_share_button=False)
+        gui.configure_theme(show_logo=False, show_share_button=False)
+        gui.main_panel.dock_right()
         height = float(env.model.body(self._state.task.root).pos[2])
         self._server.initial_camera.look_at = 0.15, 0.0, height
         self._server.initial_camera.position = 0.7 + height, -0.5 - height, 0.5 + height
@@ -81,7 +82,9 @@ class Page:
 
 def _check_address(host: str) -> None:
     """viser would take a wrong one for a busy port, and then wait for ever."""
+    if not host:
+        raise ValueError(f"Name an address to listen on, such as {HOST}.")
     try:
-        socket.create_server((host or "?", 0)).close()
+        socket.create_server((host, 0)).close()
     except OSError as error:
         raise OSError(f"Cannot listen on {host!r}: {error.strerror}.") from None

@@ -45,7 +45,9 @@ class Stage:
             self._bodies[body] = self._scene.add_frame(f"/world/{body}", show_axes=False)
         name, place = f"/world/{body}/{geom}", {"position": own.pos, "wxyz": own.quat}
         if own.type == GEOM.mjGEOM_PLANE:
-            self._scene.add_grid(name, infinite_grid=True, fade_distance=25.0, **place)
+            self._scene.add_grid(
+                name, infinite_grid=True, plane_opacity=1.0, fade_distance=25.0, **place
+            )
             return
         *colour, opacity = model.mat_rgba[own.matid[0]] if own.matid >= 0 else own.rgba
         mesh = _mesh(model, geom)

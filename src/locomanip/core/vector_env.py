@@ -119,6 +119,13 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         """One frame per world."""
         return tuple(map(self.view.draw, range(self.num_envs))) if self.render_mode else None
 
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """As in Gymnasium's own vector envs, one result per world. A method runs only once."""
+        value = getattr(self, name)
+        value = value(*args, **kwargs) if callable(value) else value
+        by_world = name in ("render", "state") and value is not None
+        return tuple(value) if by_world else (value,) * self.num_envs
+
     def close_extras(self, **kwargs: Any) -> None:
         self._release()
 
