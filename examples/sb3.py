@@ -35,13 +35,14 @@ def main(
     model = PPO(
         AsymmetricPolicy,
         VecNormalize(VecMonitor(envs), gamma=0.97),
-        learning_rate=LinearSchedule(4e-4, 4e-5, 1.0),
+        learning_rate=LinearSchedule(3e-4, 3e-5, 1.0),
         n_steps=HORIZON,
         batch_size=HORIZON * worlds // 4,
         n_epochs=4,
         gamma=0.97,
         gae_lambda=0.9,
         max_grad_norm=1.0,
+        ent_coef=0.01,
         # SB3's noise of 1 would span all that the motors can do.
         policy_kwargs={
             "log_std_init": -2.3,

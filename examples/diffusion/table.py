@@ -22,8 +22,8 @@ from locomanip.policies.experts.scripts import SCRIPTS
 from locomanip.tables import markdown_table
 
 VARIANTS = get_args(Variant)
-LONG = ("Go2ReorientInsert-v0", "Go2Valve-v0")
-"""These train for twice the steps."""
+LONG = {"Go2ReorientInsert-v0": (2, 4), "Go2Valve-v0": (1, 2)}
+"""These take so many times the demonstrations, and so many times the steps."""
 
 
 def main(
@@ -42,8 +42,8 @@ def main(
     Args:
         tasks: The ids.
         recipe: How planners are trained.
-        demonstrations: For each task.
-        steps: Gradient steps, in place of the recipe's. The two long tasks take twice as many.
+        demonstrations: For each task. The whole task takes twice as many.
+        steps: Gradient steps, in place of the recipe's. The two long tasks take more.
         episodes: To score each planner on.
         seed: Chooses those episodes.
         threads: CPU threads; all cores by default.
@@ -53,10 +53,11 @@ def main(
         raise ValueError(f"--tasks takes {', '.join(SCRIPTS)}, not {', '.join(sorted(unknown))}.")
     base, reports = RECIPES[recipe][1], {}
     for env_id in tasks:
-        dataset = f"locomanip/{env_id}/scripted-{demonstrations}-v0"
+        more, longer = LONG.get(env_id, (1, 1))
+        dataset = f"locomanip/{env_id}/scripted-{more * demonstrations}-v0"
         if not minari.storage.get_dataset_path(dataset).exists():
-            record(env_id, dataset, episodes=demonstrations, num_threads=threads)
-        budget = (steps or base.steps) * (2 if env_id in LONG else 1)
+            record(env_id, dataset, episodes=more * demonstrations, num_threads=threads)
+        budget = longer * (steps or base.steps)
         config = replace(base, dataset=dataset, steps=budget, threads=threads)
         files = {
             own: train(replace(config, variant=own, out=out / env_id / own))
