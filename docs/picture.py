@@ -35,7 +35,7 @@ PICTURES = {
 BY_TOUCH = {
     "Go2Reorient-v0": 55,
     "Go2Insert-v0": 45,
-    "Go2Valve-v0": 60,
+    "Go2Valve-v0": 45,
     "Go2Chip-v0": 85,
     "Go2Fruit-v0": 70,
     "Go2ReorientInsert-v0": 150,

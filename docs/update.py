@@ -11,7 +11,11 @@ from locomanip.evaluation.protocols import published
 from locomanip.tables import markdown_table
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "examples/mjlab/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "examples/mjlab/README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 BLOCK = re.compile(r"(<!-- (terms|scores) (\S+): (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 

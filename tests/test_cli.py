@@ -8,7 +8,7 @@ import imageio.v2 as imageio
 import mujoco
 import numpy as np
 import pytest
-from helpers import GO2, IDS, SEATED, STAND, WALK, started, without_step_events
+from helpers import BY_TOUCH, GO2, IDS, SEATED, STAND, WALK, at_joints, started, without_step_events
 
 from locomanip.cli import main
 
@@ -55,10 +55,10 @@ def test_play_passes_on_the_tasks_own_options():
 def test_an_exported_scene_moves_as_the_env_does(env_id):
     main(["export", env_id, "scene.xml"])
     model = mujoco.MjModel.from_xml_path("scene.xml")
-    env = started(env_id, randomize=False, events=without_step_events(env_id))
+    env = started(env_id, randomize=False, events=without_step_events(env_id), **at_joints(env_id))
     data = mujoco.MjData(model)
     mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
-    for _ in range(10):
+    for _ in range(5 if env_id in BY_TOUCH else 10):  # Then their fingers take a new target.
         env.step(np.zeros(env.action_space.shape))
         mujoco.mj_step(model, data, env.loop.task.substeps)
     np.testing.assert_allclose(data.qpos, env.data.qpos, atol=1e-3)

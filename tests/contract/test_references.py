@@ -20,7 +20,7 @@ OF_JOINTS = [env_id for env_id in IDS if env_id not in (*BY_TOUCH, STAGE_2)]
 
 
 def test_the_reference_reaches_its_published_score(any_id):
-    report = locomanip.evaluate(any_id, episodes=32 if any_id in OF_JOINTS else 6)
+    report = locomanip.evaluate(any_id, episodes=6 if any_id in BY_TOUCH else 32)
     assert report.reference == published(any_id, report.protocol)["metrics"]
     assert report.metrics.get("success", 1.0) > 0.6
     for name, (low, high) in report.intervals.items():

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import tyro
 
@@ -25,7 +26,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 def main(args: Sequence[str] | None = None) -> None:
     """Run one subcommand."""
-    sys.path.append(".")  # As `python -m` would, find tasks and policies in the current folder.
+    sys.path.append(str(Path.cwd()))  # As `python -m` would, find tasks and policies there.
     with reporting_errors("locomanip"):
         tyro.extras.subcommand_cli_from_dict(
             COMMANDS,
