@@ -1,6 +1,6 @@
 """Your own MJCF robot, tracking a velocity with the library's terms.
 
-python -m examples.sb3 --env-id examples.own_robot:Pup-v0
+python -m examples.sb3 --env-id examples.own_robot:Pup-v0 --steps 1500000
 """
 
 from pathlib import Path
@@ -42,7 +42,7 @@ TASK = Task(
     substeps=4,
     root=ROOT,
     pose=POSE,
-    action=JointTargets(dict.fromkeys(POSE, 1.0)),
+    action=JointTargets(dict.fromkeys(POSE, 2.0)),
     commands={VELOCITY: VelocityCommand(speed=0.5, straight=1.0, heading=0.0)},
     observations=SENSES,
     critic_observations={

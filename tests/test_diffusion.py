@@ -202,7 +202,7 @@ def test_clip_is_fine_tuned_from_its_real_weights(dataset, tmp_path):
     ]
     with torch.no_grad():
         fruit, again, other = clip(torch.tensor(np.array(frames)).permute(0, 3, 1, 2) / 255)
-    assert fruit.cosine_similarity(again, 0) > fruit.cosine_similarity(other, 0)
+    assert torch.cosine_similarity(fruit, again, 0) > torch.cosine_similarity(fruit, other, 0)
     weights = clip.vit.blocks[5].mlp.fc1.weight
     assert torch.equal(weights, Clip().vit.blocks[5].mlp.fc1.weight)  # Not drawn at random.
 

@@ -54,9 +54,9 @@ def test_the_new_task_pays_for_its_command(imported, capsys):
 
 def test_the_own_robot_stands_follows_its_targets_and_is_scored(imported):
     pose = np.array([*imported("own_robot").POSE.values()])
-    env, action = started("Pup-v0"), np.tile([0.1, -0.2], 4)
+    env, action = started("Pup-v0"), np.tile([0.05, -0.1], 4)
     assert not any(step[2] for step in play(env, [action] * 50))
-    np.testing.assert_allclose(env.data.qpos[7:], pose + action, atol=0.08)
+    np.testing.assert_allclose(env.data.qpos[7:], pose + 2 * action, atol=0.08)
     report = locomanip.evaluate("Pup-v0", lambda rows: np.zeros((len(rows), 8)), episodes=2)
     assert report.metrics["survival"] == 1
 
