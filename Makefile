@@ -1,19 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-every-id test-clip test-learners test-mjlab
+MAKEFLAGS += --jobs=2
+
+.PHONY: demo system test test-every-id test-clip test-learners test-mjlab
 
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
 
-test: .venv/dev
+test: .venv/dev system
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # The whole contract over every id, which adds several minutes of compiling for MuJoCo Warp.
-test-every-id: .venv/dev
+test-every-id: .venv/dev system
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --every-id tests/contract
 
 # timm needs torchvision and so another torch, of several GB. CLIP comes from Hugging Face.
@@ -45,12 +47,15 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-# Tests run on one known torch. They render through EGL and in Chromium, which pip cannot install.
-SYSTEM := libegl1 libgl1-mesa-dri libgl1 chromium
+# Tests run on one known torch.
 .venv/dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[dev]"
-	if command -v apt-get >/dev/null && ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then \
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0 --editable ".[dev]"
+	touch $@
+
+# They render through EGL and in Chromium, which pip cannot install.
+SYSTEM := libegl1 libgl1-mesa-dri libgl1 chromium
+system:
+	@if command -v apt-get >/dev/null && ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then \
 		sudo=$$([ $$(id -u) = 0 ] || echo sudo); \
 		$$sudo apt-get update -qq && $$sudo apt-get install -qq -y --no-install-recommends $(SYSTEM); \
 	fi
-	touch $@

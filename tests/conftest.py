@@ -1,7 +1,16 @@
-import pytest
-from helpers import BY_TOUCH, IDS, REORIENT, STAGE_2
+from contextlib import suppress
+from importlib import import_module
 
-SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2} - {REORIENT}]
+import pytest
+from helpers import BY_TOUCH, DOOR, IDS, REORIENT, STAGE_2
+
+SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2, DOOR} - {REORIENT}]
+
+
+def pytest_configure():
+    """At this level, Warp's kernels compile a fifth sooner and run as fast."""
+    with suppress(ImportError):  # `make test-clip` has no Warp.
+        import_module("warp").config.optimization_level = 1
 
 
 def pytest_addoption(parser):
@@ -11,8 +20,8 @@ def pytest_addoption(parser):
 def pytest_generate_tests(metafunc):
     """A new task meets the whole contract without further work.
 
-    One task of manipulation by touch stands for its family, whose scenes would each take MuJoCo
-    Warp a minute to compile. `any_id` always covers them all.
+    One chore and one task of manipulation by touch stand for their families, whose scenes would
+    each take MuJoCo Warp a minute to compile and run. `any_id` always covers them all.
     """
     if "env_id" in metafunc.fixturenames and not _sets_own_ids(metafunc):
         metafunc.parametrize("env_id", IDS if metafunc.config.option.every_id else SAMPLED)

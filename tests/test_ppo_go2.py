@@ -15,7 +15,7 @@ from locomanip.commands import GRIPPER
 
 
 def test_the_recipe_exports_whole_is_symmetric_and_can_be_fine_tuned():
-    shaping = tuple(dict.fromkeys(whole_body.REWARDS, 0.1).items())
+    shaping = tuple((name, 0.1) for name in whole_body.REWARDS if name != "touch_precision")
     train(config := tiny("go2-cpu", rewards=shaping, low_drills=0.5))
     env, algorithm = loaded(config)
     observation, policy = env.get_observations(), locomanip.load_policy("run/policy.onnx")
