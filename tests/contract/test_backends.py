@@ -5,13 +5,15 @@ import warnings
 import gymnasium as gym
 import numpy as np
 import torch
-from helpers import BY_TOUCH, actions, at_joints, play, started
+from helpers import BY_TOUCH, FRUIT, actions, at_joints, play, started
 
 
 def test_both_backends_agree_step_by_step(env_id):
     """Each step starts from the CPU's state, since contact makes free rollouts drift apart."""
     kwargs = {"privileged": True, "randomize": False, "autoreset_mode": "disabled"}
     kwargs |= at_joints(env_id)
+    if env_id == FRUIT:  # Warp takes models from a pool, and so would meet other fruit.
+        kwargs["events"] = {"kind": None}
     cpu, warp = (started(env_id, 3, device=device, **kwargs) for device in ("cpu", "warp-cpu"))
     errors, reward_errors = [], []
     for action in actions(cpu, 40):

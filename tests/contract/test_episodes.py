@@ -6,7 +6,20 @@ import mujoco
 import numpy as np
 import pytest
 import torch
-from helpers import BY_TOUCH, FailAt, actions, assert_same, model_draws, play, started
+from helpers import (
+    BY_TOUCH,
+    CHIP,
+    FRUIT,
+    STAGE_2,
+    VALVE,
+    WHOLE,
+    FailAt,
+    actions,
+    assert_same,
+    model_draws,
+    play,
+    started,
+)
 
 from locomanip import rewards, sensors
 from locomanip.adapters.rsl_rl import RslRlVecEnv
@@ -47,7 +60,9 @@ def test_successive_episodes_differ_in_all_that_is_randomised(env_id):
         observation = envs.step(action)[0]
         drawn = [state.fields[name] for name, _ in model_draws(envs)]
         drawn += [values for key, values in state.memories.items() if key in variables]
-        draws.append(copy.deepcopy([observation, state.qpos, *drawn]))
+        start = np.append(state.qpos, state.data("mocap_pos"))
+        seen = [] if env_id == STAGE_2 else [observation]  # It sees nothing of its scene.
+        draws.append(copy.deepcopy([*seen, start, *drawn]))
     assert drawn
     for first, second, third in zip(*draws, strict=True):
         assert len({first.tobytes(), second.tobytes(), third.tobytes()}) == 3
@@ -121,12 +136,18 @@ def test_poses_are_those_of_the_observed_joint_state(env_id):
     )
 
 
+NOT_YET = dict.fromkeys((WHOLE, VALVE, CHIP, FRUIT), "touch") | {STAGE_2: "command"}
+"""These grip, or walk, only after some seconds. Their references could not score without."""
+
+
 def test_no_observation_is_constant(env_id):
     envs = started(env_id, 48, privileged=True, noise=0.0)
     held = np.repeat(actions(envs, 25 // envs.loop.task.control_steps**2, size=0.6), 8, axis=0)
     seen = np.concatenate([step[0]["critic"] for step in play(envs, held)])
-    varies = np.any if env_id in BY_TOUCH else np.all  # A table has one height, for example.
+    # A table has one height, for example.
+    varies = np.any if env_id in (*BY_TOUCH, STAGE_2) else np.all
     constant = [n for n, span in envs.layout["critic"].items() if not varies(seen[:, span].std(0))]
+    constant = [name for name in constant if name != NOT_YET.get(env_id)]
     terms = envs.loop.task.critic_observations
     # Nothing loads a hand here until it grips; test_h1_2_chores.py checks those forces.
     assert all(isinstance(terms[name].term, Constant | Loads) for name in constant), constant

@@ -1,5 +1,6 @@
 """The side panel: sliders for commands, and readings of the reward terms and the displays."""
 
+from collections import deque
 from html import escape
 from typing import Any
 
@@ -17,7 +18,8 @@ class Sliders:
 
     def __init__(self, gui: viser.GuiApi, env: Any, name: str) -> None:
         self._env, self._name, state = env, name, env.loop.state
-        command, self._moved = state.task.commands[name], False
+        command = state.task.commands[name]
+        self._requests: deque[list[float] | None] = deque(maxlen=1)
         with gui.add_folder(name, expand_by_default=len(command.ranges(state)) <= 6):
             self._hold: Any = gui.add_checkbox(f"Hold {name}", not np.isnan(state.held[name]).any())
             self._sliders: list[Any] = [
@@ -29,12 +31,9 @@ class Sliders:
             slider.on_update(self._touched)
 
     def exchange(self) -> None:
-        """Pass on what the user has changed, or else show the command."""
-        if self._moved:
-            self._moved = False
-            values = [slider.value for slider in self._sliders]
-            self._env.set_command({self._name: values if self._hold.value else None})
-            return
+        """Pass on what the user has changed, and show the command."""
+        if self._requests:
+            self._env.set_command({self._name: self._requests.pop()})
         state = self._env.loop.state
         held = state.held[self._name][0]
         values = state.commands[self._name][0] if np.isnan(held).any() else held
@@ -43,10 +42,11 @@ class Sliders:
 
     async def _touched(self, event: Any) -> None:
         """This runs on viser's thread, so it leaves the env to `exchange`."""
-        if event.client is not None:
-            self._moved = True
-            if event.target is not self._hold:
-                self._hold.value = True
+        if event.client is None:
+            return
+        values = [min(max(slider.value, slider.min), slider.max) for slider in self._sliders]
+        self._hold.value = self._hold.value or event.target is not self._hold
+        self._requests.append(values if self._hold.value else None)
 
 
 def _step(span: float) -> float:

@@ -50,6 +50,7 @@ def export(env_id: str, path: Path, /, *, force: bool = False) -> None:
     env = _make(env_id, randomize=False, **joints)
     env.reset(seed=0)
     env.loop.task.action(env.loop.state)
+    env.loop.spec.copy_back(env.model)  # An episode may have drawn sizes, such as a fruit's.
     data = env.data
     fixtures = {"mpos": data.mocap_pos.ravel(), "mquat": data.mocap_quat.ravel()}
     env.loop.spec.add_key(name="start", qpos=data.qpos, ctrl=data.ctrl, **fixtures)
