@@ -1,14 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-MAKEFLAGS += --jobs=2
-
 .PHONY: demo system test test-every-id test-clip test-learners test-mjlab
 
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
 
-test: .venv/dev system
+test:
+	$(MAKE) --jobs=2 .venv/dev system
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -72,6 +72,10 @@ def run_python(program, **kwargs):
     return result
 
 
+def tired(state):
+    return state.uniform(0, 1)[:, 0] < 0.1
+
+
 class FailAt:
     """A termination on a set step of every episode, in all worlds or in one."""
 

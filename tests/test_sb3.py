@@ -6,7 +6,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import torch
-from helpers import CHIP, WALK, FailAt, actions, assert_same, started
+from helpers import CHIP, WALK, FailAt, actions, assert_same, started, tired
 from stable_baselines3 import PPO, SAC
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor, VecNormalize
 
@@ -34,9 +34,6 @@ def test_plain_ppo_trains_on_gym_make_and_is_scored(env_id, policy):
 
 @pytest.mark.parametrize("env_id", [WALK, CHIP])
 def test_the_adapter_steps_as_sb3s_own_vector_of_single_envs(env_id):
-    def tired(state):
-        return state.uniform(0, 1)[:, 0] < 0.15
-
     kwargs = {"max_episode_steps": 5, "terminations": {"tired": tired}, "privileged": True}
     pair = Sb3VecEnv(env_id, 3, **kwargs), DummyVecEnv([partial(gym.make, env_id, **kwargs)] * 3)
     for envs in pair:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
-from helpers import FailAt, actions, assert_same, play, started
+from helpers import FailAt, actions, assert_same, play, started, tired
 
 
 @pytest.mark.filterwarnings("ignore:.*Box observation space m.* value is")
@@ -35,10 +35,6 @@ def test_a_batch_equals_gymnasiums_own_vector_of_single_envs(env_id, mode):
         if ended.any() and mode is AutoresetMode.DISABLED:
             assert_same(*(env.reset(options={"reset_mask": ended})[0] for env in (ours, theirs)))
     assert endings.all()
-
-
-def tired(state):
-    return state.uniform(0, 1)[:, 0] < 0.1
 
 
 def test_gymnasiums_vector_wrappers_read_our_infos(env_id):

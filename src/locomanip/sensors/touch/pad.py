@@ -115,11 +115,10 @@ class TactilePad:
         state.enter(f"pad {self.geom}")
         lasting, fresh = state.memory((self, "draws"), 3), state.uniform(0.0, 1.0, 3)
         state.put(lasting, state.steps == 1, fresh)
-        beat = max(round(self.period / state.dt), 1)
-        if not state.any(-state.steps % beat <= self._delay_steps(state)[1]):
-            return old  # No reading will look back this far.
+        if self.period and not state.any(self._wanted_soon(state)):
+            return old
         contacts = self._delayed(state, layout.contacts(state), lasting[:, 1])
-        if not state.any(due := state.on_beat(self.period)):
+        if self.period and not state.any(due := state.on_beat(self.period)):
             return old
         gains, noise = (
             xp.asarray(draw * PATTERNS, dtype=xp.int64) for draw in (lasting[:, 0], fresh[:, 2])
@@ -146,6 +145,10 @@ class TactilePad:
         forces += layout.noise[noise]
         state.put(forces, ~touched, 0.0)
         return forces.reshape(-1, *self.shape)
+
+    def _wanted_soon(self, state: State) -> Array:
+        """Whether the next reading may look back as far as this step."""
+        return -state.steps % max(round(self.period / state.dt), 1) <= self._delay_steps(state)[1]
 
     def _delay_steps(self, state: State) -> list[int]:
         return [round(end * state.task.noise / state.dt) for end in self.delay]
