@@ -6,10 +6,11 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import torch
-from helpers import SEATED, WALK, actions, assert_same, play, started
+from helpers import SEATED, WALK, actions, assert_same, play, run_python, started
 
 from locomanip import sensors
 from locomanip.events import Randomize
+from locomanip.physics import room
 
 
 @pytest.mark.parametrize("num_envs", [None, 2])
@@ -84,6 +85,29 @@ def test_bad_arguments_name_their_cause(kwargs, message):
 def test_bad_vector_arguments_name_their_cause(kwargs, message):
     with pytest.raises((ValueError, RuntimeError), match=message):
         gym.make_vec(SEATED, **kwargs)
+
+
+@pytest.mark.parametrize(("device", "free"), [("cpu", 10**8), ("warp-cpu", 10**9)])
+def test_worlds_that_cannot_fit_are_refused_before_they_are_allocated(monkeypatch, device, free):
+    monkeypatch.setattr(room, "free_host_bytes", lambda: free)
+    with pytest.raises(ValueError, match=r"num_envs=10000 needs .* GB .* About \d+ worlds"):
+        gym.make_vec(SEATED, 10_000, device=device)
+
+
+def test_the_worlds_that_are_said_to_fit_do():
+    program = """
+import re, psutil, gymnasium as gym, locomanip.physics.room as room
+room.free_host_bytes = lambda: 10**8
+try:
+    gym.make_vec("G1Walk-v0", 100_000)
+except ValueError as error:
+    count = int(re.search(r"About (\\d+)", str(error))[1])
+before = psutil.Process().memory_info().rss
+envs = gym.make_vec("G1Walk-v0", count, privileged=True)
+envs.reset()
+print(psutil.Process().memory_info().rss - before)
+"""
+    assert 0.3e8 < int(run_python(program).stdout) < 1e8
 
 
 def test_a_missing_extra_is_named(monkeypatch):

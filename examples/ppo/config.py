@@ -44,7 +44,7 @@ class Config:
     """FAME's curriculum instead: the level rises in small steps while this reward is high."""
     rewards: Pairs = ()
     """Reward weights to train with in place of the task's, as NAME WEIGHT pairs. It also takes
-    the names in whole_body.py for the Go2, and in walking.py for the G1."""
+    the names in whole_body.py for the Go2, and in g1.py for the G1."""
     failure_cost: float = 0.0
     """Taken from the reward, in training only, when an episode fails."""
     command_seconds: tuple[float, float] | None = None
@@ -74,7 +74,7 @@ class Config:
     give_up: float | None = None
     """End an episode in training when that distance is over this, in m."""
     critic_extras: bool = False
-    """Also show the critic what the added rewards depend on, on the H1-2 and the Go2."""
+    """Also show the critic what the added rewards depend on, and on the G1 its feet and seat."""
 
     variant: Literal["mlp", "fame", "fame-pose", "raw-force", "pooled", "tactile"] = "mlp"
     """A plain MLP; FAME's networks with a latent of pose and forces, of the pose, or none; or the
@@ -90,6 +90,8 @@ class Config:
     """Starting exploration noise, in the network's units."""
     std_by_joint: Pairs = ()
     """Exceptions to std, as PATTERN STD pairs."""
+    fixed_std: bool = False
+    """Hold the noise at those values, rather than learn it."""
 
     worlds: int = 4096
     """Worlds per process."""
@@ -101,7 +103,9 @@ class Config:
     estimator_minibatches: int = 4
     optimizer: Literal["adam", "soap"] = "adam"
     learning_rate: float = 1e-3
-    """Adapts to hold the KL divergence of an update near kl."""
+    """Adapts to hold the KL divergence of an update near kl. Under SOAP, the critic keeps it."""
+    steady_rate: bool = False
+    """Adapt it once per update, not per minibatch, so that all minibatches count alike."""
     kl: float = 0.01
     gamma: float = 0.99
     lam: float = 0.95

@@ -1,4 +1,4 @@
-"""Choosing the physics for a vector env."""
+"""Choosing the physics for a vector env, and checking that it fits."""
 
 import re
 from collections.abc import Callable
@@ -7,13 +7,16 @@ from numbers import Integral
 
 import mujoco
 
+from locomanip.core.loop import Loop
 from locomanip.core.task import Task
 from locomanip.extras import require
-from locomanip.physics import Physics
+from locomanip.physics import Physics, room
 from locomanip.physics.cpu import CpuBatch
 
 MAX_WORLDS = 262_144
 MAX_THREADS = 1024
+PEAK_OVER_KEPT = 4
+"""While an env is built and stepped, it takes up to so many times the arrays that it keeps."""
 
 
 def select_backend(
@@ -26,6 +29,8 @@ def select_backend(
 ) -> Callable[[mujoco.MjModel], Physics]:
     """A function from a model to its batch of worlds on `device`."""
     _check_count("num_envs", num_worlds, MAX_WORLDS)
+    if num_worlds > room.UNCHECKED_WORLDS and not device.startswith("cuda"):
+        room.require_room(num_worlds, _host_bytes_per_world(task), room.free_host_bytes(), "cpu")
     shape = {"num_worlds": int(num_worlds), "substeps": task.substeps}
     if device == "cpu":
         if num_threads is not None:
@@ -40,6 +45,13 @@ def select_backend(
         max_contacts=max_contacts or task.max_contacts,
         max_constraints=max_constraints or task.max_constraints,
     )
+
+
+def _host_bytes_per_world(task: Task) -> int:
+    one = partial(CpuBatch, num_worlds=1, substeps=task.substeps, num_threads=1)
+    arrays = Loop(task, one, privileged=True).arrays().values()
+    images = sum(3 * image.width * image.height for image in task.images.values())
+    return PEAK_OVER_KEPT * (sum(array.nbytes for array in arrays) + images)
 
 
 def _check_count(name: str, value: object, limit: int) -> None:

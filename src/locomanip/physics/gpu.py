@@ -14,7 +14,7 @@ import numpy as np
 import torch
 import warp as wp
 
-from locomanip.physics import graphs
+from locomanip.physics import graphs, room
 from locomanip.physics.base import MAX_SPEED, Array, Op, Physics
 
 _MOCAP = "mocap_pos", "mocap_quat"
@@ -51,6 +51,9 @@ class WarpBatch(Physics):
         max_constraints: int,
     ) -> None:
         self.device = _open(device)
+        buffers = {"nconmax": max_contacts, "njmax": max_constraints}
+        if num_worlds > room.UNCHECKED_WORLDS:
+            _require_room(model, num_worlds, buffers, self.device)
         super().__init__(model, num_worlds, substeps)
         self._room = f"max_contacts={max_contacts}, max_constraints={max_constraints}"
         self._stream = torch.cuda.Stream(self.device) if self.device.type == "cuda" else None
@@ -58,7 +61,7 @@ class WarpBatch(Physics):
         with self._scope():
             self.m = mjw.put_model(model)
             self.m.opt.warn_overflow = 0
-            self.d = mjw.make_data(model, num_worlds, nconmax=max_contacts, njmax=max_constraints)
+            self.d = mjw.make_data(model, num_worlds, **buffers)
         self.sensordata = self.data("sensordata")
         self._fields: dict[str, Array] = {}
         self._mask = self.zeros(dtype=torch.bool)
@@ -240,6 +243,22 @@ def _open(name: str) -> torch.device:
             device = torch.device("cuda", torch.cuda.current_device())
     _start_warp()
     return device
+
+
+def _require_room(
+    model: mujoco.MjModel, num_worlds: int, buffers: dict[str, int], device: torch.device
+) -> None:
+    """A step's scratch arrays are given as much again as the data."""
+    with wp.ScopedDevice("cpu"):
+        one, two = (_bytes(mjw.make_data(model, count, **buffers)) for count in (1, 2))
+    free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else room.free_host_bytes()
+    room.require_room(num_worlds, 2 * (two - one), free, str(device))
+
+
+def _bytes(data: Any) -> int:
+    if dataclasses.is_dataclass(data):
+        return sum(map(_bytes, vars(data).values()))
+    return data.capacity if isinstance(data, wp.array) else 0
 
 
 @cache
