@@ -18,8 +18,8 @@ from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.adapters.sb3 import Sb3VecEnv
 from locomanip.tables import markdown_table
 
-CASES = (("G1Seated-v0", 16), ("G1Seated-v0", 256), ("G1Walk-v0", 256), ("G1Walk-v0", 2048))
-MAX_PROCESSES, SECONDS = 16, 15.0
+CASES = (("G1Seated-v0", 16), ("G1Walk-v0", 2048))
+MAX_PROCESSES = 16
 
 
 def steppers(env_id: str, worlds: int) -> dict[str, Callable[[np.ndarray], Any]]:
@@ -41,25 +41,26 @@ def steppers(env_id: str, worlds: int) -> dict[str, Callable[[np.ndarray], Any]]
     }
 
 
-def rates(env_id: str, worlds: int) -> list[dict[str, Any]]:
+def rates(env_id: str, worlds: int, seconds: float = 15.0) -> list[dict[str, Any]]:
     """They take each step in turn, under actions that are uniform in ±0.25."""
     steps, random = steppers(env_id, worlds), np.random.default_rng(0)
-    seconds, count = dict.fromkeys(steps, 0.0), 0
-    while sum(seconds.values()) < SECONDS:
-        action, count = random.uniform(-0.25, 0.25, (worlds, 29)).astype(np.float32), count + 1
+    shape = (worlds, *(gym.make(env_id).action_space.shape or ()))
+    spent, count = dict.fromkeys(steps, 0.0), 0
+    while sum(spent.values()) < seconds:
+        action, count = random.uniform(-0.25, 0.25, shape).astype(np.float32), count + 1
         for name, step in steps.items():
             start = time.perf_counter()
             step(action)
-            seconds[name] += time.perf_counter() - start
+            spent[name] += time.perf_counter() - start
     return [
         {
             "id": env_id,
             "worlds": worlds,
             "interface": name,
             "steps_per_second": round(count * worlds / own),
-            "share_of_make_vec": seconds["make_vec"] / own,
+            "share_of_make_vec": spent["make_vec"] / own,
         }
-        for name, own in seconds.items()
+        for name, own in spent.items()
     ]
 
 

@@ -3,7 +3,6 @@
 Usage: `python benchmarks/reliability.py`. Each row runs in a new process.
 """
 
-import gc
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -67,12 +66,11 @@ def make_and_close(cycles: int, ids: tuple[str, ...]) -> dict[str, Any]:
             env.step(np.zeros(env.action_space.shape))
             env.close()
         marks.append((_megabytes(), psutil.Process().num_threads()))
-    growth, threads = np.subtract(*marks[::-1]).tolist()
+    growth, threads = np.subtract(marks[1], marks[0]).tolist()
     return {"cycles": cycles, "growth_mb": growth, "new_threads": round(threads)}
 
 
 def _megabytes() -> float:
-    gc.collect()
     return psutil.Process().memory_info().rss / 2**20
 
 

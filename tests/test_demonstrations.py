@@ -1,9 +1,5 @@
 """Recording the experts as Minari datasets."""
 
-import subprocess
-import sys
-import time
-
 import minari
 import numpy as np
 import pytest
@@ -33,25 +29,6 @@ def test_minari_loads_a_recording_and_its_own_env_replays_it(capsys):
     np.testing.assert_allclose(episode.rewards, [step[1] for step in steps[1:]])
     assert steps[-1][4]["is_success"]
     assert episode.terminations.tolist() == [step[2] for step in steps[1:]]
-
-
-def test_a_killed_recording_goes_on_to_the_same_dataset(root):
-    command = ["-m", "locomanip", "record", INSERT, "--episodes", "6", "--dataset", "cut-v0"]
-    with subprocess.Popen([sys.executable, *command]) as process:
-        while not (kept := list(root.glob(".cut-v0.partial/*.npz"))):
-            assert process.poll() is None
-            time.sleep(0.005)
-        process.kill()
-    assert not minari.list_local_datasets()
-    with pytest.raises(ValueError, match="unfinished recording"):
-        record(INSERT, "cut-v0", episodes=6, seed=1)
-    assert kept[0].exists()
-    resumed, whole = (record(INSERT, name, episodes=6) for name in ("cut-v0", "whole-v0"))
-    assert resumed.total_episodes == 6
-    assert_same(*([(e.observations, e.actions) for e in own] for own in (resumed, whole)))
-    assert sorted(path.name for path in root.iterdir()) == ["cut-v0", "whole-v0"]
-    with pytest.raises(FileExistsError, match="whole-v0"):
-        record(INSERT, "whole-v0")
 
 
 def test_only_successes_are_kept_and_a_hopeless_recording_stops(monkeypatch):

@@ -1,6 +1,8 @@
 """Protocols, the policies they accept, and policy files."""
 
 import json
+import os
+import pickle
 
 import numpy as np
 import onnx
@@ -140,6 +142,17 @@ def test_power_is_the_positive_work_of_the_motors():
     assert power == pytest.approx((torque * speed).clip(0).sum() / 4 / (33.341 * 9.81), rel=1e-4)
 
 
+def test_at_rest_the_motors_hold_the_limbs_against_gravity_and_hardly_work():
+    metrics = locomanip.evaluate(SEATED, still, protocol="rest", episodes=2).metrics
+    env = started(SEATED, randomize=False)
+    for _ in range(200):
+        env.step(np.zeros(29))
+    held = env.data.qfrc_bias - env.data.qfrc_constraint - env.data.qfrc_passive
+    assert metrics["squared_torque"] == pytest.approx((held[6:35] ** 2).sum(), rel=0.3)
+    assert metrics["power_w"] < 1
+    assert metrics["speed"] < 0.01
+
+
 @pytest.mark.parametrize("successes", [0, 7, 50])
 def test_intervals_agree_with_scipy(successes):
     interval = stats.binomtest(successes, 50).proportion_ci(method="wilson")
@@ -168,6 +181,17 @@ def test_intervals_agree_with_scipy(successes):
 def test_what_cannot_be_scored_is_refused(kwargs, message):
     with pytest.raises((ValueError, TypeError, FileNotFoundError), match=message):
         locomanip.evaluate(**{"env_id": SEATED, "episodes": 2} | kwargs)
+
+
+def test_a_policy_file_cannot_run_code(tmp_path):
+    class Payload:
+        def __reduce__(self):
+            return os.mkdir, ("ran",)
+
+    (tmp_path / "policy.onnx").write_bytes(pickle.dumps(Payload()))
+    with pytest.raises(ValueError, match="is not a whole ONNX model"):
+        locomanip.load_policy(tmp_path / "policy.onnx")
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_saved_policy_describes_itself_and_takes_one_observation_or_many(tmp_path):

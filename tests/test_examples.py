@@ -12,7 +12,7 @@ import pytest
 from helpers import SEATED, STAND, WALK, actions, play, started
 
 import locomanip
-from examples import custom_reward, deploy, own_loop, sb3
+from examples import custom_reward, deploy, own_loop, sac, sb3
 from locomanip.cli import main
 from locomanip.core import Reward
 from locomanip.core.env import TaskEnv
@@ -88,6 +88,11 @@ def test_the_own_loop_learns_and_is_scored_beside_the_reference(imported, capsys
     own_loop.main("Push-v0", steps=4000, worlds=16, episodes=1)
     assert seen[-1] > 0.15
     report = own_loop.main(steps=1, worlds=4, episodes=1)
+    assert report.reference["rmse_vx"] < report.metrics["rmse_vx"]
+
+
+def test_rsl_rls_sac_trains_through_the_adapter_and_is_scored():
+    report = sac.main(WALK, steps=400, worlds=8, episodes=1)
     assert report.reference["rmse_vx"] < report.metrics["rmse_vx"]
 
 

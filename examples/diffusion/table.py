@@ -3,7 +3,6 @@
 It records, trains and scores whatever is not yet in `--out`, so it can be stopped and run again.
 """
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -11,13 +10,12 @@ from typing import Any, Literal, get_args
 import minari
 import tyro
 
-import locomanip
 from examples.diffusion.config import RECIPES, Variant
 from examples.diffusion.train import train
+from examples.scores import kept_report
 from locomanip.cli import reporting_errors
 from locomanip.demonstrations import record
 from locomanip.evaluation.manipulation import PAPER
-from locomanip.files import replacing
 from locomanip.policies.experts.scripts import SCRIPTS
 from locomanip.tables import markdown_table
 
@@ -73,20 +71,11 @@ def main(
 def score(
     env_id: str, variant: str, path: Path, episodes: int, seed: int, threads: int | None
 ) -> Any:
-    """The report of a planner under its variant's controller, kept beside its file."""
-    policy = locomanip.load_policy(path)
-    kept = path.with_name(f"{variant}-{episodes}-{seed}-{policy.metadata['sha256'][:8]}.json")
-    if not kept.exists():
-        options = {
-            "controller": "tactile" if variant == "P4" else "position",
-            "num_threads": threads,
-        }
-        report = locomanip.evaluate(
-            env_id, policy, episodes=episodes, seed=seed, env_kwargs=options
-        )
-        with replacing(kept) as file:
-            file.write(json.dumps(report.as_dict()).encode())
-    return json.loads(kept.read_text())
+    """The report of a planner under its variant's controller."""
+    controller = "tactile" if variant == "P4" else "position"
+    return kept_report(
+        env_id, path, variant, episodes, seed, controller=controller, num_threads=threads
+    )
 
 
 def table(reports: dict[str, list[Any]]) -> str:

@@ -1,5 +1,6 @@
 """rsl_rl's PPO, set up from a `Config`."""
 
+import copy
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -61,11 +62,14 @@ class ReferencePPO(PPO):
             optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
 
     def update(self) -> tuple[dict[str, float], dict[str, float]]:
+        normalizer = copy.deepcopy(self.actor.obs_normalizer)
         losses, stats = super().update()
+        if self.steady_rate:  # The rate is not to blame for what the normaliser has changed.
+            normalizer, self.actor.obs_normalizer = self.actor.obs_normalizer, normalizer
+            losses["kl"] = self._adapt_rate()
+            self.actor.obs_normalizer = normalizer
         for tie in self.ties:
             tie.tie_normalizer()
-        if self.steady_rate:
-            losses["kl"] = self._adapt_rate()
         if self.internal_model and self.actor.training:
             self.optimizer.zero_grad()
             losses |= self.internal_model.update(self.storage)

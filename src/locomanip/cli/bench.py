@@ -23,7 +23,7 @@ from locomanip.physics.cpu import CpuBatch
 from locomanip.physics.single import SingleWorld
 from locomanip.tables import markdown_table
 
-WARM_UP_STEPS = 5
+WARM_UP_STEPS = 1
 _MOVING = ("qpos", "qvel", "qacc_warmstart", "ctrl")
 
 
@@ -70,13 +70,19 @@ def bench(
         print(f"{markdown_table(rows, digits=2)}\n\nImport and gym.make: {startup:.2f} s")
 
 
-def compare(env: Any, agent: Agent | None, seconds: float) -> dict[str, Any]:
-    """Take each step twice, bare and through the env, so that both meet the same contacts."""
+def compare(env: Any, agent: Agent | None, seconds: float, start: Any = None) -> dict[str, Any]:
+    """Take each step twice, bare and through the env, so that both meet the same contacts.
+
+    `start` is a snapshot of a batch to begin from. The env is closed afterwards.
+    """
     loop: Loop = env.unwrapped.loop
     physics, single = loop.physics, isinstance(env, gym.Env)
     bare_step, random = _bare_step(loop), np.random.default_rng(0)
     live = [*loop.state.memories.values(), *map(physics.data, _MOVING)]
     observation, _ = env.reset(seed=0)
+    if start:
+        env.restore(start)
+        observation, _ = env.reset(options={"reset_mask": np.zeros(physics.num_worlds, bool)})
     if agent:
         agent.start(env, physics.num_worlds)
     host = partial(np.expand_dims, axis=0) if single else physics.numpy
@@ -102,12 +108,13 @@ def compare(env: Any, agent: Agent | None, seconds: float) -> dict[str, Any]:
             whole += restart
         times.append((bare, whole))
         elapsed += (bare + whole) * (len(times) > WARM_UP_STEPS)
+    worlds = physics.num_worlds
     env.close()
     bare, whole = np.mean(times[WARM_UP_STEPS:], 0).tolist()
     return {
-        "worlds": physics.num_worlds,
-        "steps_per_second": round(physics.num_worlds / whole),
-        "bare_steps_per_second": round(physics.num_worlds / bare),
+        "worlds": worlds,
+        "steps_per_second": round(worlds / whole),
+        "bare_steps_per_second": round(worlds / bare),
         "share_of_bare": bare / whole,
     }
 

@@ -30,7 +30,7 @@ def score(
     Args:
         env_id: The task.
         policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
-        protocol: For the G1 random, grid or gait; for H12ForceStand-v0 paired or hardware;
+        protocol: For the G1 random, grid, gait or rest; for H12ForceStand-v0 paired or hardware;
             for Go2ArmTrack-v0 whole_body or workspace.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.

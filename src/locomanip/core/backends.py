@@ -15,7 +15,7 @@ from locomanip.physics.cpu import CpuBatch
 
 MAX_WORLDS = 262_144
 MAX_THREADS = 1024
-PEAK_OVER_KEPT = 4
+PEAK_OVER_KEPT = 3
 """While an env is built and stepped, it takes up to so many times the arrays that it keeps."""
 
 

@@ -196,7 +196,9 @@ class BaseEnv:
         if view := vars(self).pop("view", None):
             view.close()
         self._eyes.close()
-        self._loop = None
+        loop, self._loop = self._loop, None
+        if loop:
+            loop.close()
 
 
 def _space_of(rows: Array) -> gym.spaces.Box:

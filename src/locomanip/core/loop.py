@@ -36,11 +36,13 @@ class Loop:
         if edits := self.state.scene_edits:
             for edit in edits:
                 edit(self.spec)
+            self._unbind()
             self._bind(backend(self.spec.compile()), {})
         sensors = {}
         for sensor in self.state.missing_sensors:
             sensors[sensor] = len(self.spec.sensors)
             sensor.add_to(self.spec)
+        self._unbind()
         stages = self._bind(backend(self.spec.compile()), sensors)
         self._control_steps, self._starts = (
             list(map(self.physics.fuse, own)) for own in stages[:2]
@@ -96,6 +98,18 @@ class Loop:
             "step key": state.random.step_key,
             "diverged count": self.diverged_count,
         }
+
+    def close(self) -> None:
+        """Free the worlds' memory and threads. Nothing of the loop may be used afterwards."""
+        self._unbind()
+        vars(self).clear()
+
+    def _unbind(self) -> None:
+        """Ops and their owners refer to each other, and would linger until a garbage collection."""
+        self.physics.wait()
+        observers = self.observers | self._inner
+        for part in (self.physics, self.state, self.commander, *observers.values()):
+            vars(part).clear()
 
     def _bind(self, physics: Physics, sensors: Mapping[Sensor, int]) -> list[list[list[Op]]]:
         """Allocate the results, then build and rehearse the stretches of term code.

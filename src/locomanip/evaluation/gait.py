@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from locomanip import sensors
-from locomanip.core import Array, Sensor, State
+from locomanip.core import Array, State
 from locomanip.envs.g1_velocity import FEET
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import SEATED, fixed_commands, squared_error
 from locomanip.maths import squared
-from locomanip.sensors.joints import joint_torque
+from locomanip.sensors.joints import motor_power
 from locomanip.tables import markdown_table
 
 DIRECTIONS = {"forward": (1, 0), "backward": (-1, 0), "left": (0, 1), "right": (0, -1)}
@@ -26,11 +26,9 @@ PAPER = (
 
 
 def power_per_weight(state: State) -> Array:
-    """Σ max(τ q̇, 0) / (M g) over the substeps, with M the robot's mass, in m/s."""
-    speed = Sensor("jointvel", tuple(state.task.pose), types=("joint",), size=1)
-    power = joint_torque(state, substeps=True) * state.read(speed, substeps=True)[..., 0]
+    """The motors' power over the robot's weight, in m/s."""
     weight = state.model.body(state.task.root).subtreemass[0] * -state.model.opt.gravity[2]
-    return power.clip(0.0, None).sum(-1).mean(-1) / float(weight)
+    return motor_power(state) / float(weight)
 
 
 def travel(state: State) -> Array:

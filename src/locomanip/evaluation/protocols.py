@@ -17,6 +17,7 @@ from locomanip.evaluation.hardware import hardware_loads
 from locomanip.evaluation.manipulation import success
 from locomanip.evaluation.paired import paired_trials
 from locomanip.evaluation.report import Report
+from locomanip.evaluation.rest import at_rest
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.touch_tracking import touch_tracking
 from locomanip.evaluation.tracking import random_commands
@@ -48,7 +49,7 @@ def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
     elif VELOCITY in task.commands:
         protocols |= {"random": random_commands, "grid": command_grid}
         if tuple(task.pose) == g1.JOINTS:
-            protocols["gait"] = gait_by_direction
+            protocols |= {"gait": gait_by_direction, "rest": at_rest}
     if {POSE, FORCE} <= set(task.commands) and tuple(task.pose) == h1_2.JOINTS:
         protocols |= {"paired": paired_trials, "hardware": hardware_loads}
     if getattr(task.commands.get(HAND), "carry", None) in DONE:
@@ -64,6 +65,12 @@ def chosen_protocol(env_id: str, protocol: str | None) -> str:
         valid = ", ".join(protocols) or "none that fits its commands"
         raise ValueError(f"{env_id} has no {protocol} protocol. It has: {valid}.")
     return protocol
+
+
+def check_episodes(episodes: object) -> None:
+    """Raise unless `evaluate` can run so many."""
+    if not (isinstance(episodes, Integral) and 0 < int(episodes) <= MAX_EPISODES):
+        raise ValueError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes!r}.")
 
 
 def evaluate(
@@ -84,9 +91,9 @@ def evaluate(
             path of an ONNX file, or `"expert"`. Its `reset(mask)` is called if it has one.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds. On the CPU, a score repeats exactly.
-        protocol: One of the task's, by default its first. The G1 has `"random"`, `"grid"` and
-            `"gait"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`; `Go2ArmTrack-v0`
-            has `"whole_body"` and `"workspace"`.
+        protocol: One of the task's, by default its first. The G1 has `"random"`, `"grid"`,
+            `"gait"` and `"rest"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`;
+            `Go2ArmTrack-v0` has `"whole_body"` and `"workspace"`.
         batched: False if the policy takes one observation at a time.
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
     """
@@ -97,10 +104,8 @@ def evaluate(
             f"env_kwargs {refused} would change the protocol, so that the score could not be "
             f"compared. Allowed: {', '.join(HARMLESS_KWARGS)}."
         )
-    if episodes is not None and not (
-        isinstance(episodes, Integral) and 0 < episodes <= MAX_EPISODES
-    ):
-        raise ValueError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes!r}.")
+    if episodes is not None:
+        check_episodes(episodes)
     if not (isinstance(seed, Integral) and seed >= 0):
         raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}.")
 

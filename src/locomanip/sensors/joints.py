@@ -71,6 +71,13 @@ def joint_torque(state: State, *, substeps: bool = False) -> Array:
     return state.read(sensor, substeps=substeps)[..., 0]
 
 
+def motor_power(state: State) -> Array:
+    """(worlds,): Σ max(τ q̇, 0), as a mean over the substeps, in W."""
+    speed = Sensor("jointvel", tuple(state.task.pose), types=("joint",), size=1)
+    power = joint_torque(state, substeps=True) * state.read(speed, substeps=True)[..., 0]
+    return power.clip(0.0, None).sum(-1).mean(-1)
+
+
 def joint_slots(state: State, joints: Iterable[str] | None = None) -> Slots:
     """One slot per hinge. Its sign in the mirror follows from its axis and its twin's."""
     names, joint = tuple(joints or state.task.pose), state.model.joint

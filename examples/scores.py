@@ -1,0 +1,23 @@
+"""Scoring a policy file once, for tables that can be stopped and run again."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import locomanip
+from locomanip.files import replacing
+
+
+def kept_report(
+    env_id: str, path: Path, label: str, episodes: int, seed: int, **env_kwargs: Any
+) -> Any:
+    """The report as plain data. It is kept beside the file, under the file's checksum."""
+    policy = locomanip.load_policy(path)
+    kept = path.with_name(f"{label}-{episodes}-{seed}-{policy.metadata['sha256'][:8]}.json")
+    if not kept.exists():
+        report = locomanip.evaluate(
+            env_id, policy, episodes=episodes, seed=seed, env_kwargs=env_kwargs
+        )
+        with replacing(kept) as file:
+            file.write(json.dumps(report.as_dict()).encode())
+    return json.loads(kept.read_text())
