@@ -10,7 +10,10 @@ import torch
 
 
 class Soap(torch.optim.Optimizer):
-    """Vectors get plain Adam. A group's `fixed_lr`, if it has one, overrides its `lr`."""
+    """Vectors get plain Adam. A group's `fixed_lr`, if it has one, overrides its `lr`.
+
+    Under `torch.autocast`, a step's rotations are in the lower precision.
+    """
 
     def __init__(
         self,
@@ -46,7 +49,7 @@ def _direction(state: dict[str, Any], grad: torch.Tensor, group: dict[str, Any])
         if (count - 1) % group["refresh"] == 0:
             _refresh_bases(state)
         left, right = state["bases"]
-        grad, mean = left.T @ grad @ right, left.T @ mean @ right
+        grad, mean = ((left.T @ own @ right).to(own.dtype) for own in (grad, mean))
 
     square = state["square"].lerp_(grad * grad, 1 - second)
     direction = mean / (1 - first**count) / ((square / (1 - second**count)).sqrt() + 1e-8)
@@ -58,5 +61,5 @@ def _refresh_bases(state: dict[str, Any]) -> None:
     bases = [torch.linalg.eigh(moment.double())[1].to(moment.dtype) for moment in state["moments"]]
     if "bases" in state:
         left, right = ((new.T @ old) ** 2 for new, old in zip(bases, state["bases"], strict=True))
-        state["square"] = left @ state["square"] @ right.T
+        state["square"].copy_(left @ state["square"] @ right.T)
     state["bases"] = bases

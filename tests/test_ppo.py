@@ -235,22 +235,3 @@ def test_training_can_be_harder_than_the_task_and_leaves_the_task_alone():
     env.env.loop.state.qpos[0, 2:7] = 2, 0, 1, 0, 0  # Upside down.
     paid = env.step(torch.zeros(4, 29))[3]["log"]["reward/failure"]
     assert paid.tolist() == pytest.approx([-7, 0, 0, 0])
-
-
-def test_a_steady_rate_holds_the_kl_near_its_target_and_fixed_noise_stays():
-    changes = {"steady_rate": True, "fixed_std": True, "std": 0.5, "learning_rate": 1e-5}
-    train(tiny(steps=32 * 30, kl=0.001, **changes))
-    assert scalars("loss/kl")[0] < 0.0002 < np.median(scalars("loss/kl")[-10:]) < 0.005
-    train(tiny(steps=32 * 31, **changes | {"std": 0.25}))
-    assert scalars("run/std") == pytest.approx([0.5] * 30 + [0.25])
-
-
-@pytest.mark.parametrize("env_id", [SEATED, WALK])
-def test_the_g1_critics_extras_mirror_and_the_soles_rest_on_the_floor(env_id):
-    env = make_env(tiny(env_id=env_id, critic_extras=True), "cpu")
-    for _ in range(12):
-        critic = env.step(torch.zeros(4, 29))[0]["critic"]
-    corners = critic[:, env.env.layout["critic"]["sole_corners"]]
-    assert corners.amin(1).tolist() == pytest.approx([0.01] * 4, abs=0.003)
-    assert_same(env.mirrored("critic", env.mirrored("critic", critic)).numpy(), critic.numpy())
-    assert env.get_observations()["actor"].shape == (4, 96)

@@ -1,6 +1,5 @@
 """rsl_rl's PPO, set up from a `Config`."""
 
-import copy
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -27,7 +26,6 @@ from locomanip.core.names import by_pattern
 
 GROUPS = {"actor": ["actor"], "critic": ["critic"]}
 """The actor never sees the critic's privileged observations."""
-MAX_RATE, FINE_TUNING_RATE = 1e-2, 3e-5
 COMMAND_JUMP = 0.1
 """A command that moves by more than this in one step was redrawn, not steered."""
 
@@ -47,9 +45,6 @@ class ReferencePPO(PPO):
     """Where the critic sees the command, if a new command is to count as a time-out."""
     internal_model: EstimatorTraining | None = None
     """Trains the actor's estimator, if it has one."""
-    steady_rate = False
-    """Whether to adapt the learning rate after each update, under the schedule "fixed"."""
-    learning_rate: float
 
     def tie(self, ties: Sequence[TiedWeights]) -> None:
         """Keep these networks symmetric through every update."""
@@ -62,37 +57,13 @@ class ReferencePPO(PPO):
             optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
 
     def update(self) -> tuple[dict[str, float], dict[str, float]]:
-        normalizer = copy.deepcopy(self.actor.obs_normalizer)
         losses, stats = super().update()
-        if self.steady_rate:  # The rate is not to blame for what the normaliser has changed.
-            normalizer, self.actor.obs_normalizer = self.actor.obs_normalizer, normalizer
-            losses["kl"] = self._adapt_rate()
-            self.actor.obs_normalizer = normalizer
         for tie in self.ties:
             tie.tie_normalizer()
         if self.internal_model and self.actor.training:
             self.optimizer.zero_grad()
             losses |= self.internal_model.update(self.storage)
         return losses, stats
-
-    @torch.no_grad()
-    def _adapt_rate(self) -> float:
-        """By the KL divergence of the whole update, which it returns."""
-        self.actor(self.storage.observations.flatten(0, 1), stochastic_output=True)
-        old = tuple(part.flatten(0, 1) for part in self.storage.distribution_params)
-        kl = self.actor.get_kl_divergence(old, self.actor.output_distribution_params).mean()
-        if self.is_multi_gpu:
-            torch.distributed.all_reduce(kl)
-            kl /= self.gpu_world_size
-        factor = (self.desired_kl / kl).sqrt().clip(0.5, 1.25).item()
-        self.set_rate(min(self.learning_rate * factor, MAX_RATE))
-        return kl.item()
-
-    def set_rate(self, rate: float) -> None:
-        """Change the learning rate."""
-        self.learning_rate = rate
-        for group in self.optimizer.param_groups:
-            group["lr"] = rate
 
     def save(self) -> dict[str, Any]:
         saved = super().save()
@@ -156,19 +127,13 @@ def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]
     critic_class: Any = partial(ContextCritic, actor) if isinstance(actor, ContextActor) else Critic
     critic = critic_class(obs, GROUPS, "critic", 1, config.critic, **shared)
 
-    set_noise(actor, config, env)
+    slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
+    std = by_pattern({"": config.std, **dict(config.std_by_joint)}, slots)
     with torch.no_grad():
+        actor.distribution.log_std_param.copy_(torch.tensor(list(std.values())).log())
         for parameter in actor.mlp[-1].parameters():
             parameter *= 0.1  # Start near the default pose.
     return actor, critic
-
-
-@torch.no_grad()
-def set_noise(actor: MLPModel, config: Config, env: RslRlVecEnv) -> None:
-    """Explore by `std` and `std_by_joint`."""
-    slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
-    std = by_pattern({"": config.std, **dict(config.std_by_joint)}, slots)
-    actor.distribution.log_std_param.copy_(torch.tensor(list(std.values())).log())
 
 
 def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | None) -> PPO:
@@ -214,9 +179,6 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
             {"params": critic.parameters(), "fixed_lr": config.learning_rate},
         ]
         algorithm.optimizer = Soap(groups, config.learning_rate)
-    if config.init and config.optimizer == "soap":
-        # At a new run's rate, the first update would undo much of the training.
-        algorithm.set_rate(min(config.learning_rate, FINE_TUNING_RATE))
     if config.tied_weights:
         mirrors = env.mirrors
         unchanged = torch.zeros(1, dtype=torch.int64, device=device), torch.ones(1, device=device)

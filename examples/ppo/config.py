@@ -2,25 +2,57 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 Pairs = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Config:
-    """Train with PPO. Running the same command again resumes from the last checkpoint."""
+class Run:
+    """What logs and checkpoints need to know of any trainer's settings."""
+
+    FIXED: ClassVar[tuple[str, ...]]
+    """The settings that cannot change when a run is resumed."""
+    OWN_KEY: ClassVar[str]
+    """A key that only this trainer's checkpoints have."""
 
     env_id: str = "G1Seated-v0"
     out: Path | None = None
     """The folder for the checkpoint, TensorBoard logs and policy.onnx; runs/ENV_ID by default."""
-    device: str = "cuda"
-    """cpu, cuda, or warp-cpu. Under torchrun, each process takes its own GPU."""
     threads: int | None = None
     """CPU threads for physics and torch; all cores by default."""
     seed: int = 0
     steps: int = 983_040_000
     """Env steps to train for, over all worlds and processes."""
+
+    @property
+    def folder(self) -> Path:
+        """Where the run is kept."""
+        return self.out or Path("runs") / self.env_id
+
+    @property
+    def policy_path(self) -> Path:
+        """Where its policy is exported to."""
+        return self.folder / "policy.onnx"
+
+    def _require_positive(self, *names: str) -> None:
+        for name in names:
+            if not getattr(self, name) > 0:
+                raise ValueError(f"{name} must be above zero, not {getattr(self, name)}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config(Run):
+    """Train with PPO. Running the same command again resumes from the last checkpoint."""
+
+    FIXED = (
+        *("env_id", "variant", "actor", "critic", "encoder", "estimator", "activation"),
+        *("action_scale", "optimizer", "tied", "init", "critic_extras"),
+    )
+    OWN_KEY = "critic_state_dict"
+
+    device: str = "cuda"
+    """cpu, cuda, or warp-cpu. Under torchrun, each process takes its own GPU."""
     init: str | None = None
     """Fine-tune this policy: an ONNX file from this trainer, or an id for its reference policy."""
     critic_warmup: int = 50
@@ -44,7 +76,7 @@ class Config:
     """FAME's curriculum instead: the level rises in small steps while this reward is high."""
     rewards: Pairs = ()
     """Reward weights to train with in place of the task's, as NAME WEIGHT pairs. It also takes
-    the names in whole_body.py for the Go2, and in g1.py for the G1."""
+    the names in whole_body.py for the Go2, and in walking.py for the G1."""
     failure_cost: float = 0.0
     """Taken from the reward, in training only, when an episode fails."""
     command_seconds: tuple[float, float] | None = None
@@ -74,7 +106,7 @@ class Config:
     give_up: float | None = None
     """End an episode in training when that distance is over this, in m."""
     critic_extras: bool = False
-    """Also show the critic what the added rewards depend on, and on the G1 its feet and seat."""
+    """Also show the critic what the added rewards depend on, on the H1-2 and the Go2."""
 
     variant: Literal["mlp", "fame", "fame-pose", "raw-force", "pooled", "tactile"] = "mlp"
     """A plain MLP; FAME's networks with a latent of pose and forces, of the pose, or none; or the
@@ -90,8 +122,6 @@ class Config:
     """Starting exploration noise, in the network's units."""
     std_by_joint: Pairs = ()
     """Exceptions to std, as PATTERN STD pairs."""
-    fixed_std: bool = False
-    """Hold the noise at those values, rather than learn it."""
 
     worlds: int = 4096
     """Worlds per process."""
@@ -103,9 +133,7 @@ class Config:
     estimator_minibatches: int = 4
     optimizer: Literal["adam", "soap"] = "adam"
     learning_rate: float = 1e-3
-    """Adapts to hold the KL divergence of an update near kl. Under SOAP, the critic keeps it."""
-    steady_rate: bool = False
-    """Adapt it once per update, not per minibatch, so that all minibatches count alike."""
+    """Adapts to hold the KL divergence of an update near kl."""
     kl: float = 0.01
     gamma: float = 0.99
     lam: float = 0.95
@@ -122,10 +150,8 @@ class Config:
     """Whether the mirror loss also covers the critic."""
 
     def __post_init__(self) -> None:
-        counts = "steps", "worlds", "horizon", "epochs", "minibatches"
-        for name in (*counts, "estimator_epochs", "estimator_minibatches", "std", "learning_rate"):
-            if not getattr(self, name) > 0:
-                raise ValueError(f"{name} must be above zero, not {getattr(self, name)}.")
+        self._require_positive("steps", "worlds", "horizon", "epochs", "minibatches", "std")
+        self._require_positive("estimator_epochs", "estimator_minibatches", "learning_rate")
         if self.minibatches > self.worlds * self.horizon:
             raise ValueError("There are more minibatches than samples (worlds times horizon).")
 
@@ -133,16 +159,6 @@ class Config:
     def tied_weights(self) -> bool:
         """Whether the networks are symmetric by construction."""
         return self.symmetry and self.tied
-
-    @property
-    def folder(self) -> Path:
-        """Where the run is kept."""
-        return self.out or Path("runs") / self.env_id
-
-    @property
-    def policy_path(self) -> Path:
-        """Where its policy is exported to."""
-        return self.folder / "policy.onnx"
 
 
 RECIPES = {

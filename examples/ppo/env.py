@@ -1,28 +1,26 @@
 """The task as a run trains on it. Evaluation always uses the task itself."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from examples.ppo import g1, standing, whole_body
+from examples.ppo import standing, walking, whole_body
 from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.commands import (
     GRIPPER,
     TOUCH,
-    VELOCITY,
     ForceCommand,
     GripperWaypoints,
     PoseCommand,
     VelocityCommand,
 )
-from locomanip.core.task import Command, Event, Task
+from locomanip.core.task import Command, Event
 from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
 from locomanip.rewards import failure
 
-SHAPING = whole_body.REWARDS | g1.REWARDS
+SHAPING = whole_body.REWARDS | walking.REWARDS
 """Rewards that `--rewards` adds to a task that lacks them."""
 
 
@@ -32,6 +30,9 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     rewards: dict[str, Any] = dict(config.rewards)
     new = [name for name in rewards if name in SHAPING and name not in task.rewards]
     rewards |= {name: (SHAPING[name], rewards[name]) for name in new}
+    extras = (whole_body if GRIPPER in task.commands else standing).CRITIC_EXTRAS
+    if TOUCH in task.commands:
+        extras = whole_body.STAGE_2_EXTRAS
     if "foot_slip" in task.rewards and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
     added = {
@@ -55,20 +56,10 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         max_episode_steps=config.episode_steps or spec_of(config.env_id).max_episode_steps,
         task=replace(task, commands=commands),
         rewards=rewards,
-        critic_observations=_critic_extras(task) if config.critic_extras else None,
+        critic_observations=extras if config.critic_extras else None,
         terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
         events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
-
-
-def _critic_extras(task: Task) -> Mapping[str, Any]:
-    if TOUCH in task.commands:
-        return whole_body.STAGE_2_EXTRAS
-    if GRIPPER in task.commands:
-        return whole_body.CRITIC_EXTRAS
-    if VELOCITY in task.commands:
-        return g1.SEATED_EXTRAS if "seat_pose" in task.critic_observations else g1.CRITIC_EXTRAS
-    return standing.CRITIC_EXTRAS
 
 
 def _paced(command: Command, config: Config) -> Command:

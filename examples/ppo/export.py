@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -14,6 +15,9 @@ from examples.ppo.tactile import TactileActor
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.policies import load_policy, save_policy
 from locomanip.policies.exporting import to_onnx
+from locomanip.policies.file import PolicyFile
+
+TRAINER = "examples/ppo"
 
 
 class Deployed(torch.nn.Module):
@@ -28,17 +32,29 @@ class Deployed(torch.nn.Module):
         return (self.actor(observation) * self.action_scale).clip(-1.0, 1.0)
 
 
-def export_policy(path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progress) -> None:
+def export_policy(
+    path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progress, trainer: str = TRAINER
+) -> None:
     """Write one ONNX file that needs nothing else, and that `import_policy` can go on from."""
     inputs = {"observation": torch.zeros(2, actor.obs_dim)}
     model = to_onnx(Deployed(actor, env.action_scale), inputs, "action")
     training = {
-        "trainer": "examples/ppo",
+        "trainer": trainer,
         **asdict(progress),
         "std": actor.distribution.log_std_param.exp().tolist(),
         "normalizer_count": int(actor.obs_normalizer.count),
     }
     save_policy(path, model, env.env, training)
+
+
+def network_settings(policy: PolicyFile) -> dict[str, Any]:
+    """Those of the last run of PPO that the policy comes from."""
+    training = policy.metadata.get("training")
+    while training and training.get("trainer") != TRAINER:
+        training = training.get("parent")
+    if not training:
+        raise ValueError(f"{policy.path} was not made by {TRAINER}, so it cannot be fine-tuned.")
+    return last_settings(training["stages"], Config)
 
 
 def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config) -> dict:
@@ -47,10 +63,8 @@ def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config
     widen = isinstance(actor, TactileActor) and policy.metadata.get("env_id") == "Go2ArmTrack-v0"
     if not widen:
         policy.check(env.env)
-    training = policy.metadata.get("training", {})
-    if training.get("trainer") != "examples/ppo":
-        raise ValueError(f"{policy.path} was not made by this trainer, so it cannot be fine-tuned.")
-    theirs, ours = last_settings(training["stages"]), settings_of(config)
+    theirs, ours = network_settings(policy), settings_of(config)
+    training = policy.metadata["training"]
     shape = ["actor", "activation", "action_scale"]
     if {theirs["variant"], config.variant} != {"mlp"}:
         shape += ["encoder", "estimator"] if widen else ["variant", "encoder", "estimator"]

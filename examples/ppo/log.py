@@ -5,17 +5,20 @@ from typing import Self
 from torch.utils.tensorboard import SummaryWriter
 
 from examples.ppo.checkpoint import Progress
-from examples.ppo.config import Config
+from examples.ppo.config import Run
 from locomanip.core import SUCCESS
 
 PRINT_SECONDS = 10.0
 
 
 class Log:
-    """A resumed run drops from the curves what was logged after its checkpoint."""
+    """A resumed run drops from the curves what was logged after its checkpoint.
 
-    def __init__(self, config: Config, progress: Progress) -> None:
-        self._config, self._progress = config, progress
+    The terminal shows the rate of failures, and the scalars named in `printed`.
+    """
+
+    def __init__(self, config: Run, progress: Progress, *printed: str) -> None:
+        self._config, self._progress, self._printed = config, progress, printed
         self._writer = SummaryWriter(config.folder, purge_step=progress.steps + 1)
         self._printed_at = -PRINT_SECONDS
 
@@ -39,7 +42,8 @@ class Log:
         failures -= scalars.get(f"termination/{SUCCESS}", 0.0)
         print(
             f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
-            f"reward {scalars['run/reward']:5.2f}/s  failures {failures:.3f}/s  "
-            f"std {scalars['run/std']:.3f}  curriculum {progress.curriculum:g}",
+            f"failures {failures:.3f}/s",
+            *(f"{name.partition('/')[2]} {scalars[name]:.3f}" for name in self._printed),
+            sep="  ",
             flush=True,
         )

@@ -9,7 +9,7 @@ import torch
 from rsl_rl.algorithms import PPO
 
 from examples.ppo import checkpoint, curriculum
-from examples.ppo.algorithm import make_algorithm, set_noise
+from examples.ppo.algorithm import make_algorithm
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
 from examples.ppo.env import make_env
@@ -17,9 +17,6 @@ from examples.ppo.export import export_policy, import_policy
 from examples.ppo.log import Log
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.core.random import first_seed
-
-WARM_UP_LAMBDA = 0.98
-"""A new critic knows nothing yet, so its targets lean on rewards rather than on itself."""
 
 
 def train(config: Config) -> Progress:
@@ -35,10 +32,6 @@ def train(config: Config) -> Progress:
     if config.init and not progress.iteration:
         parent = import_policy(config.init, algorithm.actor, env, config)
         progress.parent, progress.curriculum = parent, parent["curriculum"]
-    if config.optimizer == "soap":
-        algorithm.optimizer.param_groups[-1]["fixed_lr"] = config.learning_rate
-    if config.fixed_std:
-        set_noise(algorithm.actor, config, env)
 
     # Each process, and each resumption, meets worlds of its own.
     seed = first_seed("train", [config.seed, rank, progress.iteration])
@@ -48,7 +41,8 @@ def train(config: Config) -> Progress:
     env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
 
     leads = rank == 0
-    with Log(config, progress) if leads else nullcontext() as log:
+    printed = "run/reward", "run/std", "run/curriculum"
+    with Log(config, progress, *printed) if leads else nullcontext() as log:
         saved_at = progress.seconds
         while progress.steps < config.steps:
             scalars = _iterate(config, progress, algorithm, env, processes)
@@ -86,10 +80,9 @@ def _iterate(
     _follow_curriculum(config, progress, env)
     remaining = 1 + (config.anneal - 1) * progress.steps / config.steps
     algorithm.desired_kl, algorithm.entropy_coef = config.kl * remaining, config.entropy * remaining
-    warming_up = bool(config.init) and progress.iteration < config.critic_warmup
-    algorithm.lam = WARM_UP_LAMBDA if warming_up else config.lam
     scalars = _collect(algorithm, env, config.horizon)
-    scalars |= _update(algorithm, config, critic_only=warming_up)
+    warming_up = bool(config.init) and progress.iteration < config.critic_warmup
+    scalars |= _update(algorithm, critic_only=warming_up)
 
     steps, seconds = processes * env.num_envs * config.horizon, time.perf_counter() - start
     progress.iteration += 1
@@ -127,12 +120,9 @@ def _collect(algorithm: PPO, env: RslRlVecEnv, horizon: int) -> dict[str, float]
     return {name: torch.stack(rows).float().mean().item() / dt for name, rows in logs.items()}
 
 
-def _update(algorithm: PPO, config: Config, *, critic_only: bool) -> dict[str, float]:
+def _update(algorithm: PPO, *, critic_only: bool) -> dict[str, float]:
     algorithm.actor.requires_grad_(not critic_only).train(not critic_only)
-    if config.fixed_std:
-        algorithm.actor.distribution.requires_grad_(False)
-    algorithm.schedule = "fixed" if critic_only or config.steady_rate else "adaptive"
-    algorithm.steady_rate = config.steady_rate and not critic_only
+    algorithm.schedule = "fixed" if critic_only else "adaptive"
     losses, stats = algorithm.update()
     return {f"loss/{name}": value for name, value in losses.items()} | {
         "run/learning_rate": stats["Optimizer/learning_rate"],

@@ -1,15 +1,19 @@
 """Rendering, imports and the installed wheel."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from helpers import IDS, actions, assert_same, run_python, started
+
+import locomanip
 
 ROOT = Path(__file__).parents[2]
 SMALL = {"render_mode": "rgb_array", "render_size": (96, 72)}
@@ -99,3 +103,28 @@ print(locomanip.evaluate("H12Pick-v0", episodes=1).metrics["fall_rate"])
     assert {path: path.stat().st_mtime_ns for path in files} == files
     for path in files:
         path.chmod(0o755)
+
+
+def test_the_users_choice_of_opengl_is_respected():
+    program = """
+import gymnasium as gym, os, pytest
+env = gym.make("locomanip:G1Walk-v0", render_mode="rgb_array")
+env.reset()
+with pytest.raises(RuntimeError, match="OpenGL"):
+    env.render()
+print(os.environ["MUJOCO_GL"])
+"""
+    assert run_python(program, env=os.environ | {"MUJOCO_GL": "disable"}).stdout == "disable\n"
+
+
+def test_every_import_is_a_declared_dependency():
+    def names(requirements):
+        return {re.match(r"[\w-]+", own)[0].lower().replace("_", "-") for own in requirements}
+
+    declared, package = names(metadata.requires("locomanip")), Path(locomanip.__file__).parent
+    declared |= names(metadata.requires("rsl-rl-lib"))  # Its interface is in tensordicts.
+    sources = "".join(path.read_text(encoding="utf-8") for path in package.rglob("*.py"))
+    imported = set(re.findall(r"^ *(?:from (?=\S+ import)|import )(\w+)", sources, re.MULTILINE))
+    owners = metadata.packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"locomanip"}:
+        assert names(owners[module]) & declared, module

@@ -1,0 +1,107 @@
+"""The training loop: take real steps, fit the model, improve the actor in it."""
+
+import time
+
+import torch
+from rsl_rl.models import MLPModel
+
+from examples.model_based.config import Config
+from examples.model_based.env import make_env
+from examples.model_based.imagination import tracking_errors
+from examples.model_based.learner import Learner
+from examples.model_based.replay import Steps
+from examples.ppo import checkpoint
+from examples.ppo.algorithm import make_networks
+from examples.ppo.checkpoint import Progress
+from examples.ppo.config import Config as PpoConfig
+from examples.ppo.export import export_policy, import_policy, network_settings
+from examples.ppo.log import Log
+from locomanip import load_policy
+from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.core.random import first_seed
+
+ERRORS = ("run/rms_vx", "run/rms_vy", "run/rms_yaw")
+
+
+def train(config: Config) -> Progress:
+    """Train until `config.steps`, from the run's checkpoint if it has one."""
+    if config.threads:
+        torch.set_num_threads(config.threads)
+    torch.manual_seed(config.seed)
+    env, actor, parent = _start(config)
+    learner = Learner(config, env, actor)
+    progress = checkpoint.resume(learner, config)
+    progress.parent, progress.curriculum = progress.parent or parent, 1.0
+
+    seed = first_seed("train", [config.seed, 0, progress.iteration])
+    torch.manual_seed(seed)
+    env.reset(seed)
+    env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
+    with Log(config, progress, *ERRORS) as log:
+        saved_at = progress.seconds
+        while progress.steps < config.steps:
+            log.write(_iterate(config, progress, learner, env))
+            if progress.seconds - saved_at >= config.save_seconds:
+                saved_at = progress.seconds
+                _save(config, progress, learner, env)
+    _save(config, progress, learner, env)
+    print(f"Trained for {progress.steps:,} steps: {config.policy_path}")
+    env.close()
+    return progress
+
+
+def _start(config: Config) -> tuple[RslRlVecEnv, MLPModel, dict]:
+    """The worlds, the actor of `config.init`, and how that was trained."""
+    settings = network_settings(load_policy(config.init))
+    if not (settings["symmetry"] and settings["tied"]):
+        raise ValueError(f"{config.init} must have tied weights, as the PPO recipe `cpu` gives.")
+    shape = PpoConfig(**{name: settings[name] for name in ("actor", "activation", "action_scale")})
+    env = make_env(config, shape.action_scale)
+    actor, _ = make_networks(shape, env)
+    return env, actor, import_policy(config.init, actor, env, shape)
+
+
+def _iterate(
+    config: Config, progress: Progress, learner: Learner, env: RslRlVecEnv
+) -> dict[str, float]:
+    """Returns what is worth plotting."""
+    start = time.perf_counter()
+    steps, scalars = _collect(config, learner, env)
+    scalars |= learner.remember(steps)
+    share = 1 + (config.anneal - 1) * progress.steps / config.steps
+    if progress.steps >= config.warmup:
+        for _ in range(config.model_updates):
+            scalars |= learner.fit_model(share * config.model_rate)
+        rise = min(progress.steps / config.actor_start - 1, 1.0)
+        for _ in range(config.actor_updates if rise > 0 else 0):
+            scalars |= learner.improve_actor(rise * share * config.actor_rate)
+
+    seconds = time.perf_counter() - start
+    progress.iteration += 1
+    progress.steps += len(steps.state)
+    progress.seconds += seconds
+    return scalars | {"run/steps_per_second": len(steps.state) / seconds}
+
+
+@torch.no_grad()
+def _collect(config: Config, learner: Learner, env: RslRlVecEnv) -> tuple[Steps, dict[str, float]]:
+    """Real steps, with their tracking errors and each term's mean per second."""
+    noise = torch.linspace(*config.exploration, env.num_envs)[:, None]
+    obs, dt, limit = env.get_observations(), env.env.loop.state.period, 1 / env.action_scale
+    rows, logs = [], []
+    for _ in range(config.horizon):
+        state, action = obs["critic"], learner.actor(obs)
+        action = (action + noise * torch.randn_like(action)).clip(-limit, limit)
+        obs, reward, _, extras = env.step(action)
+        rows.append((state, action, extras["final_obs"]["critic"] - state, reward[:, None] / dt))
+        logs.append(extras["log"])
+    steps = Steps(*map(torch.cat, zip(*rows, strict=True)))
+    errors = tracking_errors(learner.imagination.terms(steps.state)).square().mean(0).sqrt()
+    means = {name: torch.stack([log[name] for log in logs]).float().mean() for name in logs[0]}
+    scalars = {name: mean.item() / dt for name, mean in means.items()}
+    return steps, scalars | dict(zip(ERRORS, errors.tolist(), strict=True))
+
+
+def _save(config: Config, progress: Progress, learner: Learner, env: RslRlVecEnv) -> None:
+    checkpoint.save(config.folder, learner, progress)
+    export_policy(config.policy_path, learner.mean_actor, env, progress, "examples/model_based")
