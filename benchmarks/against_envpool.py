@@ -40,7 +40,7 @@ def rates(worlds: int, threads: int, seconds: float) -> dict[str, Any]:
     return {"worlds": worlds, **speeds, "ratio": spent["EnvPool"] / spent["locomanip"]}
 
 
-def main(worlds: tuple[int, ...] = (16, 64, 1024), seconds: float = 20.0) -> None:
+def main(worlds: tuple[int, ...] = (16, 64), seconds: float = 20.0) -> None:
     """Print steps per second, on all cores."""
     threads = os.cpu_count() or 1
     print(markdown_table([rates(count, threads, seconds) for count in worlds], digits=1))

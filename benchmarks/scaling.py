@@ -3,12 +3,12 @@
 Usage: `python benchmarks/scaling.py [--ids ...]`. Each id and size runs in a new process.
 """
 
-import resource
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
+import psutil
 import tyro
 
 import locomanip
@@ -43,14 +43,14 @@ def repeated(snapshot: dict[str, Any], worlds: int) -> dict[str, Any]:
 
 
 def measure(env_id: str, worlds: int, starts: list[Any], seconds: float) -> dict[str, str]:
-    """The cells of one id and size. No worlds stands for `gym.make`. Linux counts peaks in KiB."""
+    """The cells of one id and size. No worlds stands for `gym.make`."""
     cells: dict[str, str] = {}
     for actions, start in zip(("random", "reference"), starts, strict=True):
         env: Any = gym.make_vec(env_id, worlds) if worlds else gym.make(env_id)
         if not cells:
             env.reset(seed=0)
             env.step(np.zeros(env.action_space.shape))
-            cells["peak MB"] = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10:,}"
+            cells["MB"] = f"{psutil.Process().memory_info().rss >> 20:,}"
         snapshot = repeated(start, worlds) if worlds >= SEEDLINGS else None
         row = compare(env, _agent(env_id, actions), seconds, snapshot)
         cells[actions] = f"{row['steps_per_second']:,} ({row['share_of_bare']:.0%})"
@@ -66,8 +66,8 @@ def main(
     worlds: tuple[int, ...] = (0, 1, 64, 1024, 8192),
     seconds: float = 1.5,
 ) -> None:
-    """Print steps per second, with their share of bare physics, and peak memory."""
-    tables: dict[str, list[dict[str, str]]] = {"random": [], "reference": [], "peak MB": []}
+    """Print steps per second, with their share of bare physics, and resident memory."""
+    tables: dict[str, list[dict[str, str]]] = {"random": [], "reference": [], "MB": []}
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         for env_id in ids:
             starts = [under_way(env_id, _agent(env_id, own)) for own in ("random", "reference")]
