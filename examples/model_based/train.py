@@ -14,11 +14,11 @@ from examples.ppo import checkpoint
 from examples.ppo.algorithm import make_networks
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config as PpoConfig
+from examples.ppo.env import start_worlds
 from examples.ppo.export import export_policy, import_policy, network_settings
-from examples.ppo.log import Log
+from examples.ppo.log import Log, per_second
 from locomanip import load_policy
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.core.random import first_seed
 
 ERRORS = ("run/rms_vx", "run/rms_vy", "run/rms_yaw")
 
@@ -33,10 +33,7 @@ def train(config: Config) -> Progress:
     progress = checkpoint.resume(learner, config)
     progress.parent, progress.curriculum = progress.parent or parent, 1.0
 
-    seed = first_seed("train", [config.seed, 0, progress.iteration])
-    torch.manual_seed(seed)
-    env.reset(seed)
-    env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
+    start_worlds(env, config.seed, 0, progress.iteration)
     with Log(config, progress, *ERRORS) as log:
         saved_at = progress.seconds
         while progress.steps < config.steps:
@@ -97,9 +94,7 @@ def _collect(config: Config, learner: Learner, env: RslRlVecEnv) -> tuple[Steps,
         logs.append(extras["log"])
     steps = Steps(*map(torch.cat, zip(*rows, strict=True)))
     errors = tracking_errors(learner.imagination.terms(steps.state)).square().mean(0).sqrt()
-    means = {name: torch.stack([log[name] for log in logs]).float().mean() for name in logs[0]}
-    scalars = {name: mean.item() / dt for name, mean in means.items()}
-    return steps, scalars | dict(zip(ERRORS, errors.tolist(), strict=True))
+    return steps, per_second(logs, dt) | dict(zip(ERRORS, errors.tolist(), strict=True))
 
 
 def _save(config: Config, progress: Progress, learner: Learner, env: RslRlVecEnv) -> None:

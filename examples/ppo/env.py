@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import torch
+
 from examples.ppo import standing, walking, whole_body
 from examples.ppo.config import Config
 from locomanip import task_of
@@ -15,6 +17,7 @@ from locomanip.commands import (
     PoseCommand,
     VelocityCommand,
 )
+from locomanip.core.random import first_seed
 from locomanip.core.task import Command, Event
 from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
@@ -60,6 +63,14 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
         events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
+
+
+def start_worlds(env: RslRlVecEnv, seed: int, rank: int, iteration: int) -> None:
+    """Each process, and each resumption, meets worlds of its own, with staggered time-outs."""
+    first = first_seed("train", [seed, rank, iteration])
+    torch.manual_seed(first)
+    env.reset(first)
+    env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
 
 
 def _paced(command: Command, config: Config) -> Command:

@@ -2,6 +2,7 @@
 
 from typing import Self
 
+import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from examples.ppo.checkpoint import Progress
@@ -9,6 +10,12 @@ from examples.ppo.config import Run
 from locomanip.core import SUCCESS
 
 PRINT_SECONDS = 10.0
+
+
+def per_second(logs: list[dict[str, torch.Tensor]], dt: float) -> dict[str, float]:
+    """Each term's mean over these steps and all worlds."""
+    stacks = {name: torch.stack([log[name] for log in logs]) for name in logs[0]}
+    return {name: rows.float().mean().item() / dt for name, rows in stacks.items()}
 
 
 class Log:

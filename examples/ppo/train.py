@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import defaultdict
 from contextlib import nullcontext
 
 import torch
@@ -12,11 +11,10 @@ from examples.ppo import checkpoint, curriculum
 from examples.ppo.algorithm import make_algorithm
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
-from examples.ppo.env import make_env
+from examples.ppo.env import make_env, start_worlds
 from examples.ppo.export import export_policy, import_policy
-from examples.ppo.log import Log
+from examples.ppo.log import Log, per_second
 from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.core.random import first_seed
 
 
 def train(config: Config) -> Progress:
@@ -33,12 +31,8 @@ def train(config: Config) -> Progress:
         parent = import_policy(config.init, algorithm.actor, env, config)
         progress.parent, progress.curriculum = parent, parent["curriculum"]
 
-    # Each process, and each resumption, meets worlds of its own.
-    seed = first_seed("train", [config.seed, rank, progress.iteration])
-    torch.manual_seed(seed)
     _follow_curriculum(config, progress, env)
-    env.reset(seed)
-    env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
+    start_worlds(env, config.seed, rank, progress.iteration)
 
     leads = rank == 0
     printed = "run/reward", "run/std", "run/curriculum"
@@ -108,16 +102,14 @@ def _follow_curriculum(config: Config, progress: Progress, env: RslRlVecEnv) -> 
 @torch.no_grad()
 def _collect(algorithm: PPO, env: RslRlVecEnv, horizon: int) -> dict[str, float]:
     """Fill the rollout storage. Returns each reward and termination term's mean per second."""
-    logs = defaultdict(list)
+    logs = []
     obs = env.get_observations()
     for _ in range(horizon):
         obs, rewards, dones, extras = env.step(algorithm.act(obs))
         algorithm.process_env_step(obs, rewards, dones, extras)
-        for name, values in (extras["log"] | {"run/reward": rewards}).items():
-            logs[name].append(values)
+        logs.append(extras["log"] | {"run/reward": rewards})
     algorithm.compute_returns(obs)
-    dt = env.env.loop.state.period
-    return {name: torch.stack(rows).float().mean().item() / dt for name, rows in logs.items()}
+    return per_second(logs, env.env.loop.state.period)
 
 
 def _update(algorithm: PPO, *, critic_only: bool) -> dict[str, float]:
