@@ -8,13 +8,13 @@ import json
 import shutil
 from collections.abc import Iterator
 from itertools import count
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
+from locomanip.checks import check_count, check_seed
 from locomanip.core.random import first_seed
 from locomanip.envs import spec_of
 from locomanip.evaluation.agents import Agent
@@ -60,10 +60,8 @@ def record(
     Returns:
         The `minari.MinariDataset`.
     """
-    if not (isinstance(episodes, Integral) and 0 < episodes <= MAX_EPISODES):
-        raise ValueError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes!r}.")
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}.")
+    check_count("episodes", episodes, MAX_EPISODES)
+    check_seed(seed)
     dataset = dataset or default_name(env_id, camera=options.get("camera"))
     namespace = _namespace(dataset)
     if (path := minari.storage.get_dataset_path(dataset)).exists():

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from numbers import Integral
 
 import mujoco
 
+from locomanip.checks import check_count
 from locomanip.core.loop import Loop
 from locomanip.core.task import Task
 from locomanip.extras import require
@@ -28,13 +28,13 @@ def select_backend(
     max_constraints: int | None,
 ) -> Callable[[mujoco.MjModel], Physics]:
     """A function from a model to its batch of worlds on `device`."""
-    _check_count("num_envs", num_worlds, MAX_WORLDS)
+    check_count("num_envs", num_worlds, MAX_WORLDS)
     if num_worlds > room.UNCHECKED_WORLDS and not device.startswith("cuda"):
         room.require_room(num_worlds, _host_bytes_per_world(task), room.free_host_bytes(), "cpu")
     shape = {"num_worlds": int(num_worlds), "substeps": task.substeps}
     if device == "cpu":
         if num_threads is not None:
-            _check_count("num_threads", num_threads, MAX_THREADS)
+            check_count("num_threads", num_threads, MAX_THREADS)
         return partial(CpuBatch, **shape, num_threads=num_threads or 0)
     if not re.fullmatch(r"cuda(:\d+)?|warp-cpu", device):
         raise ValueError(f"device must be 'cpu', 'cuda', 'cuda:N' or 'warp-cpu', not {device!r}.")
@@ -52,8 +52,3 @@ def _host_bytes_per_world(task: Task) -> int:
     arrays = Loop(task, one, privileged=True).arrays().values()
     images = sum(3 * image.width * image.height for image in task.images.values())
     return PEAK_OVER_KEPT * (sum(array.nbytes for array in arrays) + images)
-
-
-def _check_count(name: str, value: object, limit: int) -> None:
-    if not (isinstance(value, Integral) and 1 <= int(value) <= limit):
-        raise ValueError(f"{name} must be a whole number from 1 to {limit}, not {value!r}.")

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping
-from numbers import Integral
 from typing import Any
 
+from locomanip.checks import check_count, check_seed
 from locomanip.commands import FORCE, GRIPPER, HAND, POSE, TOUCH, VELOCITY
 from locomanip.core import SUCCESS, Task
 from locomanip.envs import spec_of, task_of
@@ -67,12 +67,6 @@ def chosen_protocol(env_id: str, protocol: str | None) -> str:
     return protocol
 
 
-def check_episodes(episodes: object) -> None:
-    """Raise unless `evaluate` can run so many."""
-    if not (isinstance(episodes, Integral) and 0 < int(episodes) <= MAX_EPISODES):
-        raise ValueError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes!r}.")
-
-
 def evaluate(
     env_id: str,
     policy: Any = None,
@@ -105,9 +99,8 @@ def evaluate(
             f"compared. Allowed: {', '.join(HARMLESS_KWARGS)}."
         )
     if episodes is not None:
-        check_episodes(episodes)
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise ValueError(f"seed must be a whole number, zero or more, not {seed!r}.")
+        check_count("episodes", episodes, MAX_EPISODES)
+    check_seed(seed)
 
     if policy is None:
         policy = load_policy(env_id, camera=bool(env_kwargs.get("camera")))
