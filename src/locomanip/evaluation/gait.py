@@ -10,7 +10,7 @@ from locomanip.envs.g1_velocity import FEET
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import SEATED, fixed_commands, squared_error
-from locomanip.maths import squared
+from locomanip.maths import length
 from locomanip.sensors.joints import motor_power
 from locomanip.tables import markdown_table
 
@@ -49,9 +49,9 @@ MEASURES = {
     "travel": travel,
     "flight": lambda state: (1.0 * ~_planted(state).any(-1)).mean(1),
     "stance": lambda state: (1.0 * _planted(state)).mean(1),
-    "tangential": lambda state: (squared(FEET.force(state, substeps=True)[..., :2]) ** 0.5).mean(1),
+    "tangential": lambda state: length(FEET.force(state, substeps=True)[..., :2]).mean(1),
     "normal": lambda state: FEET.force(state, substeps=True)[..., 2].mean(1),
-    "force": lambda state: (squared(FEET.force(state, substeps=True)) ** 0.5).mean(1),
+    "force": lambda state: length(FEET.force(state, substeps=True)).mean(1),
 }
 
 

@@ -61,10 +61,8 @@ class Loads:
     """What the slots call them."""
 
     def __call__(self, state: State) -> Array:
-        from_parent = state.read(Sensor("force", self.sites, types=("site",)), substeps=True).mean(
-            1
-        )
-        return -rotate(state.xp, orientation(state, self.sites), from_parent)
+        from_parent = state.read(Sensor("force", self.sites, types=("site",)), substeps=True)
+        return -rotate(state.xp, orientation(state, self.sites), from_parent.mean(1))
 
     def slots(self, state: State) -> Slots:
         """Three per body."""

@@ -3,7 +3,8 @@
 from locomanip.core import Array, State
 from locomanip.envs.by_touch import food, station
 from locomanip.envs.by_touch.hierarchy import make_task
-from locomanip.envs.by_touch.station import Station, drawn, touches
+from locomanip.envs.by_touch.judging import touches
+from locomanip.envs.by_touch.station import Station, drawn
 
 CHIP, POST = "chip", "post"
 HEIGHT = 0.023

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from locomanip import sensors
 from locomanip.core import Array, Reward, State, Term
 from locomanip.envs.by_touch import station
-from locomanip.envs.by_touch.station import PADS, Distance, drawn, handled, touches, vector
+from locomanip.envs.by_touch.judging import Distance, ever, falling, handled, lasted, touches
+from locomanip.envs.by_touch.station import PADS, drawn, vector
 from locomanip.maths import length
 from locomanip.robots.go2_d1 import GRIPPER
 from locomanip.sensors import Contacts
@@ -71,9 +72,7 @@ class _OfFood:
     food: str
 
     def _lifted(self, state: State) -> Array:
-        return station.ever(
-            state, "lifted", sensors.position(state, self.food, PLATE)[:, 2] > LIFTED
-        )
+        return ever(state, "lifted", sensors.position(state, self.food, PLATE)[:, 2] > LIFTED)
 
     def _over_plate(self, state: State) -> Array:
         return length(sensors.position(state, self.food, PLATE)[:, :2]) < PLATE_RADIUS
@@ -88,14 +87,14 @@ class Served(_OfFood):
     def __call__(self, state: State) -> Array:
         still = length(sensors.linear_velocity(state, self.food)) < AT_REST
         lies = self._lies(state) & self._over_plate(state)
-        return station.lasted(state, "served", lies & still, 0.5)
+        return lasted(state, "served", lies & still, 0.5)
 
 
 class Dropped(_OfFood):
     """It has fallen, or was lifted and now lies beside the plate."""
 
     def __call__(self, state: State) -> Array:
-        return station.falling(state, self.food) | (self._lies(state) & ~self._over_plate(state))
+        return falling(state, self.food) | (self._lies(state) & ~self._over_plate(state))
 
 
 class NotLifted(_OfFood):

@@ -5,7 +5,8 @@ from math import radians
 from locomanip.core import Reward
 from locomanip.envs.by_touch import marker
 from locomanip.envs.by_touch.hierarchy import make_task
-from locomanip.envs.by_touch.station import Distance, Station
+from locomanip.envs.by_touch.judging import Distance
+from locomanip.envs.by_touch.station import Station
 
 STATION = Station(
     props=("marker", "socket"),

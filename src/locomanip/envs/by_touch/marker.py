@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from locomanip import sensors
 from locomanip.core import SCALAR, VECTOR, Array, State, Term, with_slots
 from locomanip.envs.by_touch import station
-from locomanip.envs.by_touch.station import drawn, geom_values, handled, touches, vector
+from locomanip.envs.by_touch.judging import falling, handled, lasted, touches
+from locomanip.envs.by_touch.station import drawn, geom_values, vector
 from locomanip.maths import compose, from_euler, length, pointing, rotate
 from locomanip.robots.go2_d1 import GRIPPER
 from locomanip.sensors import Contacts
@@ -91,7 +92,7 @@ def turned(state: State, degrees: float) -> Array:
     square = abs(angle_in_hand(state) - math.pi / 2) <= math.radians(degrees)
     held = Contacts(station.PADS, MARKER).touched(state).all(-1)
     clear = ~touches(state, MARKER, LEDGE, "ledge_table")
-    return station.lasted(state, "turned", square & held & clear, 1.0)
+    return lasted(state, "turned", square & held & clear, 1.0)
 
 
 def depth(state: State) -> Array:
@@ -103,7 +104,7 @@ def depth(state: State) -> Array:
 def inserted(state: State) -> Array:
     """Whether it has stood deep enough in the socket, untouched, for 0.5 s."""
     stands = (depth(state) >= LEAST_DEPTH) & ~handled(state, MARKER)
-    return station.lasted(state, "inserted", stands, 0.5)
+    return lasted(state, "inserted", stands, 0.5)
 
 
 def socket_force(state: State) -> Array:
@@ -121,7 +122,7 @@ def forced(state: State) -> Array:
 
 def dropped(state: State) -> Array:
     """The marker has fallen."""
-    return station.falling(state, MARKER)
+    return falling(state, MARKER)
 
 
 def left_on_table(state: State) -> Array:

@@ -6,7 +6,8 @@ from locomanip import sensors
 from locomanip.core import SCALAR, Array, Reward, State, with_slots
 from locomanip.envs.by_touch import station
 from locomanip.envs.by_touch.hierarchy import make_task
-from locomanip.envs.by_touch.station import Distance, Station, drawn, vector
+from locomanip.envs.by_touch.judging import Distance, ever
+from locomanip.envs.by_touch.station import Station, drawn, vector
 from locomanip.maths import length
 from locomanip.robots.go2_d1 import FINGERS, GRIPPER
 from locomanip.sensors.joints import qpos_index
@@ -51,7 +52,7 @@ def in_grip(state: State) -> Array:
 def withdrawn(state: State) -> Array:
     """The gripper has been at the handle, and is now 0.12 m away. That ends the episode."""
     distance = length(sensors.position(state, GRIPPER, HANDLE))
-    return station.ever(state, "at handle", distance < NEAR) & (distance > WITHDRAWN)
+    return ever(state, "at handle", distance < NEAR) & (distance > WITHDRAWN)
 
 
 def tight(state: State) -> Array:

@@ -6,7 +6,8 @@ from locomanip import sensors
 from locomanip.core import Array, Reward, Slots, State, with_slots
 from locomanip.envs.by_touch import marker, station
 from locomanip.envs.by_touch.hierarchy import make_task
-from locomanip.envs.by_touch.station import Distance, Station, drawn, ever, vector
+from locomanip.envs.by_touch.judging import Distance, ever
+from locomanip.envs.by_touch.station import Station, drawn, vector
 from locomanip.maths import length
 from locomanip.robots import go2_d1
 
