@@ -16,7 +16,7 @@ import tyro
 
 import locomanip
 from benchmarks.adapters import rates
-from examples.ppo.config import RECIPES
+from examples.ppo.recipes import RECIPES
 from examples.ppo.train import train
 from locomanip.core.loop import Loop
 from locomanip.tables import markdown_table

@@ -8,7 +8,7 @@ from helpers import CHIP, GO2, STAGE_2, VALVE, started
 from scipy.spatial.transform import Rotation
 
 import locomanip
-from examples.ppo.config import RECIPES
+from examples.ppo.recipes import RECIPES
 from examples.ppo.tactile import freeze
 from examples.ppo.train import train
 from locomanip import maths

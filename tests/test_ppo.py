@@ -19,8 +19,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import locomanip
 from examples.ppo import checkpoint
 from examples.ppo.algorithm import make_algorithm
-from examples.ppo.config import RECIPES, Config
+from examples.ppo.config import Config
 from examples.ppo.env import make_env
+from examples.ppo.recipes import RECIPES
 from examples.ppo.train import train
 from examples.soap import Soap
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror

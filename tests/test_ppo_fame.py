@@ -13,8 +13,8 @@ import locomanip
 from examples.ppo import curriculum, standing
 from examples.ppo.algorithm import make_algorithm, make_networks
 from examples.ppo.checkpoint import Progress
-from examples.ppo.config import RECIPES
 from examples.ppo.env import make_env
+from examples.ppo.recipes import RECIPES
 from examples.ppo.train import _collect, train
 
 SMALL = dict.fromkeys(("actor", "critic", "encoder", "estimator"), (16,))

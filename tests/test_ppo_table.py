@@ -7,7 +7,8 @@ import pytest
 
 import locomanip
 from examples.ppo import table
-from examples.ppo.config import RECIPES, Config
+from examples.ppo.config import Config
+from examples.ppo.recipes import RECIPES
 
 
 def test_each_condition_has_its_own_switches():

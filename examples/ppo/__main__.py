@@ -2,7 +2,7 @@
 
 import tyro
 
-from examples.ppo.config import RECIPES
+from examples.ppo.recipes import RECIPES
 from examples.ppo.train import train
 from locomanip.cli import reporting_errors
 

@@ -1,6 +1,6 @@
-"""Every setting of a training run, and the recipes that the command line starts from."""
+"""Every setting of a training run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -22,6 +22,7 @@ class Run:
     threads: int | None = None
     """CPU threads for physics and torch; all cores by default."""
     seed: int = 0
+    save_seconds: float = 60.0
     steps: int = 983_040_000
     """Env steps to train for, over all worlds and processes."""
 
@@ -61,7 +62,6 @@ class Config(Run):
     """When fine-tuning, explore by std and std_by_joint rather than as that policy did."""
     frozen: Literal["legs", "reflex"] | None = None
     """The part of a tactile actor that does not learn."""
-    save_seconds: float = 60.0
 
     symmetry: bool = True
     """The paper's SY: mirrored samples and a mirror loss."""
@@ -159,210 +159,3 @@ class Config(Run):
     def tied_weights(self) -> bool:
         """Whether the networks are symmetric by construction."""
         return self.symmetry and self.tied
-
-
-RECIPES = {
-    "paper": ("The settings of the Stay Seated paper (SY+CC), for a GPU.", Config()),
-    "cpu": (
-        "Smaller, and tuned to learn from few steps.",
-        Config(
-            device="cpu",
-            steps=25_000_000,
-            curriculum_share=0.1,
-            failure_cost=5.0,
-            rewards=(("linear_tracking", 5.0), ("action_rate", -0.03), ("foot_clearance", -0.5)),
-            tied=True,
-            actor=(256, 128),
-            critic=(256, 128),
-            activation="swish",
-            std=0.6,
-            std_by_joint=(("waist|shoulder|elbow", 0.3), ("wrist", 0.2)),
-            worlds=512,
-            horizon=32,
-            epochs=5,
-            optimizer="soap",
-            kl=0.02,
-            gamma=0.98,
-            lam=0.92,
-            cut_at_commands=True,
-            entropy=0.003,
-        ),
-    ),
-    "fame": (
-        "The settings of the FAME paper, for a GPU.",
-        Config(
-            env_id="H12ForceStand-v0",
-            steps=819_200_000,
-            curriculum_term="height",
-            variant="fame",
-            actor=(512, 256, 256),
-            critic=(512, 256, 256),
-            action_scale=0.2,
-            horizon=50,
-            mirror_critic=True,
-        ),
-    ),
-    "fame-cpu": (
-        "FAME made smaller, with rewards against drift, and tuned to learn from few steps.",
-        Config(
-            env_id="H12ForceStand-v0",
-            device="cpu",
-            steps=3_000_000,
-            curriculum=False,
-            failure_cost=2.0,
-            rewards=(
-                ("joint_acceleration", -2.5e-7),
-                ("action_acceleration", -0.01),
-                ("no_fly", 2.0),
-            ),
-            shove_scale=0.3,
-            hand_drift=3.0,
-            foot_drift=1.0,
-            imbalance=10.0,
-            give_up=0.35,
-            critic_extras=True,
-            variant="fame",
-            tied=True,
-            actor=(256, 128),
-            critic=(256, 128),
-            encoder=(64, 32),
-            estimator=(128, 64),
-            activation="swish",
-            action_scale=0.2,
-            std=0.15,
-            std_by_joint=(("ankle_pitch", 1.0), ("ankle_roll", 0.4)),
-            worlds=256,
-            horizon=24,
-            epochs=3,
-            estimator_epochs=1,
-            estimator_minibatches=12,
-            optimizer="soap",
-            kl=0.03,
-            gamma=0.98,
-            lam=0.65,
-            entropy=0.004,
-        ),
-    ),
-    "go2-cpu": (
-        "The Go2 with small networks, and rewards that teach the trot and the lean from few steps.",
-        Config(
-            env_id="Go2ArmTrack-v0",
-            device="cpu",
-            steps=20_000_000,
-            curriculum_term="linear_tracking",
-            failure_cost=2.0,
-            rewards=(
-                ("height", 0.0),
-                ("lean_error", -10.0),
-                ("gripper_precision", 0.3),
-                ("linear_tracking", 3.0),
-                ("close_tracking", 1.0),
-                ("yaw_tracking", 1.0),
-                ("swing_force", -5.0),
-                ("low_swing", -25.0),
-                ("missed_stance", -2.0),
-                ("stance_velocity", -1.0),
-                ("restlessness", -0.5),
-                ("collision", -2.0),
-                ("joint_acceleration", -1.5e-7),
-                ("tilt_rate", -0.07),
-                ("vertical_speed", -0.7),
-            ),
-            standing=0.1,
-            episode_steps=1000,
-            critic_extras=True,
-            variant="pooled",
-            tied=True,
-            actor=(256, 128),
-            critic=(256, 128),
-            estimator=(128, 64),
-            activation="swish",
-            action_scale=0.25,
-            std=0.5,
-            std_by_joint=(("hip", 0.35),),
-            worlds=256,
-            horizon=24,
-            epochs=3,
-            estimator_epochs=1,
-            estimator_minibatches=8,
-            optimizer="soap",
-            kl=0.04,
-            gamma=0.97,
-            lam=0.8,
-            cut_at_commands=True,
-            clip_value=False,
-            entropy=0.008,
-        ),
-    ),
-}
-RECIPES["go2-touch-cpu"] = (
-    "Stage 2 of the Go2, from the stage-1 reference, with that one's last rewards.",
-    replace(
-        RECIPES["go2-cpu"][1],
-        env_id="Go2TactileTrack-v0",
-        init="Go2ArmTrack-v0",
-        steps=2_800_000,
-        critic_warmup=20,
-        new_std=True,
-        frozen="reflex",
-        curriculum_term=None,
-        rewards=(
-            ("alive", 4.0),
-            ("height", 0.0),
-            ("lean_error", -40.0),
-            ("roll", -8.0),
-            ("wandering", -25.0),
-            ("gripper_precision", 4.0),
-            ("close_tracking", 1.5),
-            ("linear_tracking", 2.0),
-            ("velocity_error", -8.0),
-            ("yaw_tracking", 1.5),
-            ("close_yaw_tracking", 0.7),
-            ("low_swing", -20.0),
-            ("missed_stance", -2.0),
-            ("restlessness", -6.0),
-            ("collision", -2.0),
-            ("swing_force", -4.0),
-            ("stance_velocity", -1.5),
-            ("joint_acceleration", -2.5e-07),
-            ("tilt_rate", -0.15),
-            ("action_acceleration", -0.015),
-            ("foot_force", -0.003),
-            ("gripper_steadiness", 2.0),
-            ("position_tracking", 1.2),
-            ("base_stable", -0.4),
-            ("smooth", -2.0),
-        ),
-        standing=None,
-        variant="tactile",
-        symmetry=False,
-        std=0.09,
-        std_by_joint=(("shift|rotation|width", 0.02),),
-        worlds=512,
-        learning_rate=1e-3,
-        kl=0.02,
-        gamma=0.98,
-        lam=0.8,
-        cut_at_commands=False,
-        entropy=0.0,
-        anneal=0.2,
-    ),
-)
-RECIPES["go2-reflex-cpu"] = (
-    "The rest of stage 2: the reflex to touch, on the legs of the policy that --init names.",
-    replace(
-        RECIPES["go2-touch-cpu"][1],
-        init="Go2TactileTrack-v0",
-        steps=1_200_000,
-        critic_warmup=6,
-        frozen="legs",
-        curriculum=False,
-        failure_cost=0.0,
-        rewards=(("touch_tracking", 2.0), ("touch_precision", 6.0), ("gripper_precision", 3.0)),
-        std=0.02,
-        std_by_joint=(("shift|rotation", 0.4), ("width", 1.2)),
-        kl=0.03,
-        gamma=0.9,
-        lam=0.9,
-    ),
-)

@@ -66,9 +66,8 @@ def missed_step(state: State) -> Array:
 def marching(state: State) -> Array:
     """From 0 to 1: the weight is on one foot, and the other is off the ground."""
     heights = state.xp.amin(sensors.position(state, h1_2.SOLE_SITES)[..., 2].reshape(-1, 2, 3), -1)
-    return 0.5 * _weight_shift(state) + 0.5 * (abs(heights[:, 0] - heights[:, 1]) / 0.04).clip(
-        0.0, 1.0
-    )
+    lifted = (abs(heights[:, 0] - heights[:, 1]) / 0.04).clip(0.0, 1.0)
+    return 0.5 * _weight_shift(state) + 0.5 * lifted
 
 
 def _weight_shift(state: State) -> Array:

@@ -10,11 +10,13 @@ from typing import Any, Literal
 import numpy as np
 import tyro
 
-from examples.ppo.config import RECIPES, Config
+from examples.ppo.config import Config
+from examples.ppo.recipes import RECIPES
 from examples.ppo.train import train
 from examples.scores import kept_report
+from locomanip.checks import check_count
 from locomanip.cli import reporting_errors
-from locomanip.evaluation.protocols import check_episodes
+from locomanip.evaluation.protocols import MAX_EPISODES
 from locomanip.evaluation.tracking import PAPER
 from locomanip.tables import markdown_table
 
@@ -57,7 +59,7 @@ def main(
         threads: CPU threads; all cores by default.
         out: The folder for the runs and their scores.
     """
-    check_episodes(episodes)
+    check_count("episodes", episodes, MAX_EPISODES)
     if seeds < 1:
         raise ValueError(f"--seeds must be 1 or more, not {seeds}.")
     given: Any = {"steps": steps, "worlds": worlds, "device": device, "threads": threads}

@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import nullcontext
+from functools import partial
 
 import torch
 from rsl_rl.algorithms import PPO
@@ -13,8 +13,11 @@ from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
 from examples.ppo.env import make_env, start_worlds
 from examples.ppo.export import export_policy, import_policy
-from examples.ppo.log import Log, per_second
+from examples.ppo.log import per_second
+from examples.ppo.loop import run_to_the_end
 from locomanip.adapters.rsl_rl import RslRlVecEnv
+
+PRINTED = ("run/reward", "run/std", "run/curriculum")
 
 
 def train(config: Config) -> Progress:
@@ -34,20 +37,13 @@ def train(config: Config) -> Progress:
     _follow_curriculum(config, progress, env)
     start_worlds(env, config.seed, rank, progress.iteration)
 
-    leads = rank == 0
-    printed = "run/reward", "run/std", "run/curriculum"
-    with Log(config, progress, *printed) if leads else nullcontext() as log:
-        saved_at = progress.seconds
+    iterate = partial(_iterate, config, progress, algorithm, env, processes)
+    if rank == 0:
+        save = partial(_save, config, progress, algorithm, env)
+        run_to_the_end(config, progress, iterate, save, PRINTED)
+    else:
         while progress.steps < config.steps:
-            scalars = _iterate(config, progress, algorithm, env, processes)
-            if log:
-                log.write(scalars)
-            if leads and progress.seconds - saved_at >= config.save_seconds:
-                saved_at = progress.seconds
-                _save(config, progress, algorithm, env)
-    if leads:
-        _save(config, progress, algorithm, env)
-        print(f"Trained for {progress.steps:,} steps: {config.policy_path}")
+            iterate()
     if processes > 1:
         torch.distributed.destroy_process_group()
     env.close()
