@@ -14,11 +14,18 @@ from examples.model_based.config import Config
 from examples.model_based.env import STATE
 from examples.model_based.learner import Learner
 from examples.model_based.replay import Replay, Steps
-from examples.ppo.config import RECIPES
+from examples.ppo.recipes import RECIPES
 from examples.ppo.train import train as train_ppo
 
 SIZE = {"worlds": 8, "width": 32, "blocks": 1, "model_batch": 128, "actor_batch": 16}
-SHORT = {"warmup": 48, "actor_start": 48, "imagined_steps": 6, "taught_steps": 4, "steps": 144}
+SHORT = {
+    "warmup": 48,
+    "actor_start": 48,
+    "imagined_steps": 6,
+    "taught_steps": 4,
+    "window": 4,
+    "steps": 144,
+}
 TINY = Config(out=Path("run"), capacity=4000, bfloat16=False, **SIZE, **SHORT)
 
 
@@ -45,24 +52,43 @@ def test_the_place_on_the_seat_is_in_the_robots_heading_whatever_the_seats():
     assert env.state()[span] == pytest.approx([0.01, -0.03, 0.6 - 0.14 - 0.365], abs=1e-4)
 
 
-def test_the_replay_keeps_the_newest_steps_and_mirrors_every_other(experienced):
+def test_the_replay_gives_windows_of_one_worlds_newest_steps_and_mirrors_every_other(experienced):
     env = experienced[1]
-    replay, size = Replay(env, 10), env.env.state_space.shape[0]
-    for number in range(7):
-        replay.add(Steps(*(torch.full((3, n), float(number)) for n in (size, 29, size, 1))))
-    steps = replay.sample(200, 0.5)
-    assert set(steps.reward[:, 0].tolist()) == {3, 4, 5, 6}
+    replay, size = Replay(env, 44), env.env.state_space.shape[0]
+    for numbers in torch.arange(1.0, 97.0).view(6, 2, 8, 1):
+        replay.add(Steps(*(numbers.expand(-1, -1, n) for n in (size, 29, size, 1))))
+    steps = replay.sample(600, 0.5, length=3)
+    numbers = steps.reward[..., 0]
+    assert set(numbers.flatten().tolist()) == set(range(53, 97))
+    assert (numbers.diff(dim=0) == 8).all()
     vy = env.env.layout["critic"]["linear_velocity"].start + 1
-    assert_same((steps.change[:, vy] / steps.reward[:, 0]).tolist(), [-1, 1] * 100)
+    assert_same((steps.change[..., vy] / numbers).tolist(), [[-1, 1] * 300] * 3)
 
 
 def test_the_model_predicts_steps_that_it_has_not_seen(experienced):
     learner, env = experienced
-    steps = training._collect(replace(TINY, horizon=20), learner, env)[0]
+    steps = training._collect(replace(TINY, horizon=24), learner, env)[0]
+    steps = Steps(*(own.unflatten(0, (6, 4)).swapaxes(0, 1).flatten(1, 2) for own in steps))
     shortfall = learner.mean_model.loss(steps)[1]
     speeds = env.env.layout["critic"]["joint_vel"]
-    actual = (steps.change / learner.model.usual_change)[:, speeds]
-    assert shortfall[:, speeds].square().mean() < 0.5 * actual.square().mean()
+    actual = (steps.change / learner.model.usual_change).cumsum(0)[..., speeds]
+    for step in (0, 3):
+        assert shortfall[step, :, speeds].square().mean() < 0.6 * actual[step].square().mean()
+
+
+def test_the_model_does_not_learn_across_a_reset(experienced):
+    learner, env = experienced
+    env.reset(0)
+    env.episode_length_buf = torch.full((8,), env.max_episode_length - 3)
+    steps = training._collect(replace(TINY, horizon=5), learner, env)[0]
+
+    def loss_with_a_jolt_at(step):
+        change = steps.change.clone()
+        change[step, :, env.env.layout["critic"]["gyro"]] += 5
+        return learner.mean_model.loss(steps._replace(change=change))[0]
+
+    plain = learner.mean_model.loss(steps)[0]
+    assert loss_with_a_jolt_at(2) > plain == loss_with_a_jolt_at(3) == loss_with_a_jolt_at(4)
 
 
 def test_the_actor_lowers_its_imagined_cost_and_stays_symmetric(experienced):
@@ -95,6 +121,15 @@ def test_a_run_resumes_and_its_policy_can_be_fine_tuned_with_ppo():
         train_ppo(replace(ppo, out=Path("run")))
 
 
-def test_another_tasks_policy_is_refused():
-    with pytest.raises(ValueError, match="is a policy for G1Walk-v0"):
-        training.train(replace(TINY, init=WALK))
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"init": WALK}, "is a policy for G1Walk-v0"),
+        ({"window": 0}, "window must be above zero"),
+        ({"window": 7}, "must each hold a window of every world: 56 steps"),
+        ({"model_batch": 3}, "model_batch cannot be less than window"),
+    ],
+)
+def test_bad_settings_are_refused(changes, message):
+    with pytest.raises(ValueError, match=message):
+        training.train(replace(TINY, **changes))

@@ -13,16 +13,22 @@ class Costs:
 
     tracking: tuple[float, float, float] = (120.0, 110.0, 20.0)
     """Of the errors in vx, vy and yaw rate."""
+    top_speed: float = 1.0
+    """A command to go forwards faster than this is tracked as if it were this, in m/s."""
     bounce: float = 4.0
     """Of the pelvis's vertical speed."""
     action_rate: float = 0.2
     action_acceleration: float = 0.01
     torso_tilt: float = 30.0
+    leaning: tuple[float, float] = (4000.0, 1000.0)
+    """Of the pelvis's and the torso's tilts beyond those that the robot readily comes back from."""
     seat_tilt: float = 1500.0
     off_centre: float = 2000.0
     """Of the distance from the seat's middle."""
     near_edge: float = 8000.0
     """Of that distance beyond 5 cm."""
+    sliding: float = 50_000.0
+    """Of the distance over the seat from where the rollout began."""
     lift: float = 1200.0
     """Of the height over the seat, which is not squared."""
     surprise: float = 70.0
@@ -54,6 +60,8 @@ class Config(Run):
     """Real steps per world in an iteration."""
     exploration: tuple[float, float] = (0.03, 0.25)
     """The least and the most action noise that a world has, in the paper's units."""
+    command_seconds: tuple[float, float] = (1.5, 3.5)
+    """How long a command lasts. Falls come just after it changes, so it does that often."""
     capacity: int = 2_000_000
     """Real steps to keep. Each takes 0.6 kB, in memory and in the checkpoint."""
     warmup: int = 60_000
@@ -61,9 +69,12 @@ class Config(Run):
 
     width: int = 256
     blocks: int = 3
-    model_updates: int = 5
+    model_updates: int = 4
     """Per iteration."""
     model_batch: int = 2048
+    """Real steps in each."""
+    window: int = 8
+    """The model learns to predict so many steps in a row, each from its own last prediction."""
     model_rate: float = 1.5e-3
 
     actor_start: int = 250_000
@@ -77,6 +88,8 @@ class Config(Run):
     imagined_steps: int = 40
     taught_steps: int = 24
     """The actor learns from only so many of them, since later ones see too little of the future."""
+    outlier: float = 8.0
+    """No rollout's gradient counts for more than so many times the median."""
     gamma: float = 0.98
     new_commands: float = 0.2
     """The share of imagined rollouts that start with a new command."""
@@ -85,8 +98,13 @@ class Config(Run):
     def __post_init__(self) -> None:
         self._require_positive("steps", "worlds", "horizon", "warmup", "width", "blocks")
         self._require_positive("model_updates", "model_batch", "model_rate", "actor_start")
+        self._require_positive("window", "outlier")
         self._require_positive("actor_updates", "actor_batch", "actor_rate", "taught_steps")
         if self.taught_steps > self.imagined_steps:
             raise ValueError("taught_steps cannot be more than imagined_steps.")
-        if self.capacity < self.worlds:
-            raise ValueError("capacity cannot be less than worlds.")
+        if self.model_batch < self.window:
+            raise ValueError("model_batch cannot be less than window.")
+        if min(self.capacity, self.warmup) < (least := self.window * self.worlds):
+            raise ValueError(
+                f"capacity and warmup must each hold a window of every world: {least} steps."
+            )

@@ -15,6 +15,8 @@ EMPHASIS = {"gyro": 3.0, "linear_velocity": 6.0, "place_on_seat": 5.0}
 ARM_EMPHASIS = 0.3
 USUAL_REWARD, USUAL_LOG_ERROR = 3.4, -3.0
 MIN_DEVIATION, MAX_DEVIATIONS = 0.005, 12.0
+MAX_GAP = 0.005
+"""In rad. Half precision rounds a joint's angle by less."""
 
 
 class Prediction(NamedTuple):
@@ -55,9 +57,9 @@ class Dynamics(nn.Module):
 
     def calibrate(self, steps: Steps) -> None:
         """Take the scales of the state and of its change from these steps."""
-        self.mean.copy_(steps.state.mean(0))
-        self.deviation.copy_(steps.state.std(0).clip(MIN_DEVIATION))
-        self.usual_change.copy_(steps.change.std(0) * self._physical)
+        self.mean.copy_(steps.state.mean((0, 1)))
+        self.deviation.copy_(steps.state.std((0, 1)).clip(MIN_DEVIATION))
+        self.usual_change.copy_(steps.change.std((0, 1)) * self._physical)
 
     def forward(self, state: torch.Tensor, action: torch.Tensor) -> Prediction:
         inputs = (self._acting(state, action) - self.mean) / self.deviation
@@ -77,15 +79,30 @@ class Dynamics(nn.Module):
         return moved.clamp(self.mean - reach, self.mean + reach)
 
     def loss(self, steps: Steps) -> tuple[torch.Tensor, torch.Tensor]:
-        """And what each prediction of the change fell short by."""
-        predicted = self(steps.state, steps.action)
-        varies = self.usual_change > 0
-        shortfall = (steps.change / self.usual_change.clip(1e-9) - predicted.change) * varies
-        errors = functional.huber_loss(shortfall, torch.zeros_like(shortfall), "none", delta=1.5)
-        error = (errors * self._emphasis).sum(1, keepdim=True) * 4 / 3
-        loss = error.mean() + 0.3 * functional.huber_loss(predicted.reward, steps.reward)
-        log_error = (error.detach() + 0.01).log()
-        return loss + 0.05 * functional.mse_loss(predicted.log_error, log_error), shortfall.detach()
+        """Of rolling out these windows' actions, and what each prediction fell short by.
+
+        A bias that one step hides adds up over several, and the actor would feed on it.
+        """
+        state, rows = steps.state[0], []
+        for action in steps.action:
+            predicted = self(state, action)
+            state = self.advance(state, action, predicted.change)
+            rows.append(predicted)
+        change, reward, log_error = map(torch.stack, zip(*rows, strict=True))
+        actual = steps.change / self.usual_change.clip(1e-9)
+        shortfall = (actual - change).cumsum(0) * (self.usual_change > 0)
+        errors = functional.huber_loss(shortfall, torch.zeros_like(shortfall), "none", delta=0.5)
+        error = (errors * self._emphasis).sum(-1, keepdim=True) * 4 / 3
+        losses = error + 0.3 * functional.huber_loss(reward, steps.reward, "none")
+        surprise = functional.mse_loss(log_error[0], (error[0].detach() + 0.01).log())
+        return (losses * self._unbroken(steps)).mean() + 0.05 * surprise, shortfall.detach()
+
+    def _unbroken(self, steps: Steps) -> torch.Tensor:
+        """1 until a step does not start where the last one ended, as after a reset."""
+        joints = self._layout["joint_pos"]
+        angles, turns = steps.state[..., joints], steps.change[..., joints]
+        gaps = (angles.diff(dim=0) - turns[:-1]).abs().amax(-1, keepdim=True)
+        return functional.pad(gaps < MAX_GAP, (0, 0, 0, 0, 1, 0), value=True).cumprod(0)
 
     def _acting(self, state: torch.Tensor, action: torch.Tensor) -> torch.Tensor:
         """The state with this action as its last one."""

@@ -88,7 +88,9 @@ def make_env(config: Config, action_scale: float) -> RslRlVecEnv:
         config.worlds,
         action_scale=action_scale,
         num_threads=config.threads,
-        task=replace(g1_seated.TASK, commands={VELOCITY: VelocityCommand(seconds=(2.0, 6.0))}),
+        task=replace(
+            g1_seated.TASK, commands={VELOCITY: VelocityCommand(seconds=config.command_seconds)}
+        ),
         rewards=rewards | {"foot_clearance": -0.5},
         critic_observations=STATE,
         terminations={

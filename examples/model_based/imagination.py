@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from functools import partial
 
 import torch
 from rsl_rl.models import MLPModel
@@ -14,8 +15,9 @@ from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.maths import squared
 
 ACTION_NOISE = 0.05
-SAFE_RADIUS, LOST_RADIUS, LOST_TILT = 0.05, 0.11, 0.45
-MAX_OVER_MEDIAN = 8.0
+SAFE_RADIUS, LOST_RADIUS, LOST_TILT = 0.05, 0.13, 0.6
+SAFE_TILTS = (0.2, 0.25)
+"""The sines, of the pelvis and of the torso."""
 
 
 class Imagination:
@@ -48,7 +50,7 @@ class Imagination:
             noise = (2 * torch.rand(len(state), len(self._noise)) - 1) * self._noise
             seen = actor.obs_normalizer(state[:, : len(self._noise)] + noise)
             action = (actor.mlp if step < config.taught_steps else frozen)(seen).float()
-            action.register_hook(_without_outliers)
+            action.register_hook(partial(_without_outliers, config.outlier))
             actions.append(action)
             action = action + ACTION_NOISE * torch.randn_like(action)
             action = action.clip(-self._limit, self._limit)
@@ -61,7 +63,7 @@ class Imagination:
         costs = self._state_costs(states) | self._action_costs(torch.stack(actions))
         costs["other_rewards"] = -rewards.clip(-10, 5)
         costs["surprise"] = log_errors.clip(USUAL_LOG_ERROR - 3, USUAL_LOG_ERROR + 3).exp()
-        weights = vars(config.costs) | {"tracking": 1.0, "saturation": 1.0}
+        weights = vars(config.costs) | {"tracking": 1.0, "leaning": 1.0, "saturation": 1.0}
         return {name: weights[name] * cost.mean() for name, cost in costs.items()}
 
     def terms(self, states: torch.Tensor) -> dict[str, torch.Tensor]:
@@ -71,14 +73,20 @@ class Imagination:
     def _state_costs(self, states: torch.Tensor) -> dict[str, torch.Tensor]:
         terms = self.terms(states)
         off_centre, height = terms["place_on_seat"][..., :2], terms["place_on_seat"][..., 2]
-        tracking = tracking_errors(terms) ** 2 * torch.tensor(self._config.costs.tracking)
+        costs, limits = self._config.costs, torch.tensor((self._config.costs.top_speed, 9.0, 9.0))
+        errors = tracking_errors(terms | {"command": terms["command"].minimum(limits)})
+        tracking = errors**2 * torch.tensor(costs.tracking)
+        tilts = torch.stack([terms[name][..., :2] for name in ("gravity", "torso_gravity")], -2)
+        leaning = (tilts.norm(dim=-1) - torch.tensor(SAFE_TILTS)).relu() ** 2
         return {
             "tracking": tracking.sum(-1),
+            "leaning": (leaning * torch.tensor(self._config.costs.leaning)).sum(-1),
             "bounce": terms["linear_velocity"][..., 2] ** 2,
             "torso_tilt": squared(terms["torso_gravity"][..., :2]),
             "seat_tilt": squared(terms["seat_tilt"]),
             "off_centre": squared(off_centre),
             "near_edge": (off_centre.norm(dim=-1) - SAFE_RADIUS).relu() ** 2,
+            "sliding": squared(off_centre - off_centre[0].detach()),
             "lift": functional.softplus(height - SEATED_HEIGHT, beta=1500),
         }
 
@@ -96,7 +104,7 @@ def tracking_errors(terms: Mapping[str, torch.Tensor]) -> torch.Tensor:
     return velocity - terms["command"]
 
 
-def _without_outliers(gradient: torch.Tensor) -> torch.Tensor:
+def _without_outliers(limit: float, gradient: torch.Tensor) -> torch.Tensor:
     """One rollout that tumbles must not outweigh all the others."""
     sizes = gradient.norm(dim=1, keepdim=True)
-    return gradient * (MAX_OVER_MEDIAN * sizes.median() / (sizes + 1e-12)).clip(None, 1)
+    return gradient * (limit * sizes.median() / (sizes + 1e-12)).clip(None, 1)

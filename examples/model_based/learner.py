@@ -26,6 +26,7 @@ class Learner:
     device = "cpu"
 
     def __init__(self, config: Config, env: RslRlVecEnv, actor: MLPModel) -> None:
+        self._ties = TiedWeights(actor, env.mirrors["actor"], env.mirrors["action"])
         self._config, self.actor, self.model = config, actor, Dynamics(config, env)
         self.mean_actor, self.mean_model = (
             copy.deepcopy(own).requires_grad_(False) for own in (actor, self.model)
@@ -33,7 +34,6 @@ class Learner:
         self.replay, self.imagination = Replay(env, config.capacity), Imagination(config, env)
         self._actor_optimizer = Soap(actor.mlp.parameters(), config.actor_rate, refresh=20)
         self._model_optimizer = Soap(self.model.parameters(), config.model_rate, refresh=40)
-        self._ties = TiedWeights(actor, env.mirrors["actor"], env.mirrors["action"])
         self._shortfalls = torch.zeros(1, len(self.model.mean))
         self._calibrated = False
 
@@ -45,7 +45,7 @@ class Learner:
             return {}
         with self._precision():
             loss, shortfalls = self.mean_model.loss(steps)
-        self._shortfalls = torch.cat((shortfalls.clip(-3, 3), self._shortfalls))[:SHORTFALLS]
+        self._shortfalls = torch.cat((shortfalls[0].clip(-3, 3), self._shortfalls))[:SHORTFALLS]
         return {"loss/new_steps": loss.item()}
 
     def fit_model(self, rate: float) -> dict[str, float]:
@@ -54,8 +54,10 @@ class Learner:
             steps, self._calibrated = self.replay.sample(len(self.replay) + 2, 0.0), True
             for own in (self.model, self.mean_model):
                 own.calibrate(steps)
+        window = self._config.window
+        steps = self.replay.sample(self._config.model_batch // window, 0.35, window)
         with self._precision():
-            loss, _ = self.model.loss(self.replay.sample(self._config.model_batch, 0.35))
+            loss, _ = self.model.loss(steps)
         self.model.zero_grad()
         loss.backward()
         self._descend(self._model_optimizer, rate)
@@ -65,7 +67,7 @@ class Learner:
     def improve_actor(self, rate: float) -> dict[str, float]:
         """One update."""
         starts = self.imagination.starts(
-            self.replay.sample(2 * self._config.actor_batch, 0.8).state
+            self.replay.sample(2 * self._config.actor_batch, 0.8).state[0]
         )
         model = copy.deepcopy(self.mean_model)
         if self._config.bfloat16:  # Once, rather than at each imagined step.

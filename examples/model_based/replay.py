@@ -10,7 +10,7 @@ RECENT = 100_000
 
 
 class Steps(NamedTuple):
-    """A row for each."""
+    """By time, then by world."""
 
     state: torch.Tensor
     action: torch.Tensor
@@ -33,15 +33,17 @@ class Replay:
 
     def add(self, steps: Steps) -> None:
         """In place of the oldest."""
-        rows = torch.cat(steps, 1).half()
+        rows = torch.cat(steps, -1).flatten(0, 1).half()
         self.rows[(self.count + torch.arange(len(rows))) % len(self.rows)] = rows
         self.count += len(rows)
 
-    def sample(self, count: int, recent_share: float) -> Steps:
-        """Every other one is mirrored."""
-        reach = torch.where(torch.rand(count) < recent_share, min(RECENT, len(self)), len(self))
-        rows = (self.count - 1 - (torch.rand(count) * reach).long()) % len(self.rows)
-        steps = Steps(*self.rows.index_select(0, rows).float().split(self._sizes, 1))
+    def sample(self, count: int, recent_share: float, length: int = 1) -> Steps:
+        """Windows of one world's steps, as (length, count, values). Every other one is mirrored."""
+        offsets = self._env.num_envs * torch.arange(1 - length, 1)[:, None]
+        ends = len(self) + int(offsets[0])
+        reach = torch.where(torch.rand(count) < recent_share, min(RECENT, ends), ends)
+        rows = (self.count - 1 - (torch.rand(count) * reach).long() + offsets) % len(self.rows)
+        steps = Steps(*self.rows[rows].float().split(self._sizes, -1))
         for group, values in zip(("critic", "action", "critic"), steps, strict=False):
-            values[::2] = self._env.mirrored(group, values[::2])
+            values[:, ::2] = self._env.mirrored(group, values[:, ::2])
         return steps

@@ -1,6 +1,7 @@
 """The training loop: take real steps, fit the model, improve the actor in it."""
 
 import time
+from functools import partial
 
 import torch
 from rsl_rl.models import MLPModel
@@ -16,7 +17,8 @@ from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config as PpoConfig
 from examples.ppo.env import start_worlds
 from examples.ppo.export import export_policy, import_policy, network_settings
-from examples.ppo.log import Log, per_second
+from examples.ppo.log import per_second
+from examples.ppo.loop import run_to_the_end
 from locomanip import load_policy
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 
@@ -34,15 +36,8 @@ def train(config: Config) -> Progress:
     progress.parent, progress.curriculum = progress.parent or parent, 1.0
 
     start_worlds(env, config.seed, 0, progress.iteration)
-    with Log(config, progress, *ERRORS) as log:
-        saved_at = progress.seconds
-        while progress.steps < config.steps:
-            log.write(_iterate(config, progress, learner, env))
-            if progress.seconds - saved_at >= config.save_seconds:
-                saved_at = progress.seconds
-                _save(config, progress, learner, env)
-    _save(config, progress, learner, env)
-    print(f"Trained for {progress.steps:,} steps: {config.policy_path}")
+    run = config, progress, learner, env
+    run_to_the_end(config, progress, partial(_iterate, *run), partial(_save, *run), ERRORS)
     env.close()
     return progress
 
@@ -75,9 +70,9 @@ def _iterate(
 
     seconds = time.perf_counter() - start
     progress.iteration += 1
-    progress.steps += len(steps.state)
+    progress.steps += steps.reward.numel()
     progress.seconds += seconds
-    return scalars | {"run/steps_per_second": len(steps.state) / seconds}
+    return scalars | {"run/steps_per_second": steps.reward.numel() / seconds}
 
 
 @torch.no_grad()
@@ -87,13 +82,15 @@ def _collect(config: Config, learner: Learner, env: RslRlVecEnv) -> tuple[Steps,
     obs, dt, limit = env.get_observations(), env.env.loop.state.period, 1 / env.action_scale
     rows, logs = [], []
     for _ in range(config.horizon):
-        state, action = obs["critic"], learner.actor(obs)
+        state, seen = obs["critic"], obs["actor"].clone()
+        seen[::2] = state[::2, : seen.shape[1]]  # Sensors without noise lead to higher speeds.
+        action = learner.actor({"actor": seen})
         action = (action + noise * torch.randn_like(action)).clip(-limit, limit)
         obs, reward, _, extras = env.step(action)
         rows.append((state, action, extras["final_obs"]["critic"] - state, reward[:, None] / dt))
         logs.append(extras["log"])
-    steps = Steps(*map(torch.cat, zip(*rows, strict=True)))
-    errors = tracking_errors(learner.imagination.terms(steps.state)).square().mean(0).sqrt()
+    steps = Steps(*map(torch.stack, zip(*rows, strict=True)))
+    errors = tracking_errors(learner.imagination.terms(steps.state)).square().mean((0, 1)).sqrt()
     return steps, per_second(logs, dt) | dict(zip(ERRORS, errors.tolist(), strict=True))
 
 
