@@ -11,10 +11,8 @@ from examples.ppo.config import Run
 class Costs:
     """Weights of what an imagined step costs. Most are of a square, in SI units."""
 
-    tracking: tuple[float, float, float] = (120.0, 110.0, 20.0)
+    tracking: tuple[float, float, float] = (150.0, 120.0, 25.0)
     """Of the errors in vx, vy and yaw rate."""
-    top_speed: float = 1.0
-    """A command to go forwards faster than this is tracked as if it were this, in m/s."""
     bounce: float = 4.0
     """Of the pelvis's vertical speed."""
     action_rate: float = 0.2
@@ -22,14 +20,14 @@ class Costs:
     torso_tilt: float = 30.0
     leaning: tuple[float, float] = (4000.0, 1000.0)
     """Of the pelvis's and the torso's tilts beyond those that the robot readily comes back from."""
-    seat_tilt: float = 1500.0
+    seat_tilt: float = 4000.0
     off_centre: float = 2000.0
     """Of the distance from the seat's middle."""
     near_edge: float = 8000.0
     """Of that distance beyond 5 cm."""
-    sliding: float = 50_000.0
+    sliding: float = 200_000.0
     """Of the distance over the seat from where the rollout began."""
-    lift: float = 1200.0
+    lift: float = 6000.0
     """Of the height over the seat, which is not squared."""
     surprise: float = 70.0
     """Of the error that the model expects to make. It keeps the policy where the model holds."""
@@ -53,15 +51,15 @@ class Config(Run):
     """The policy to start from: an ONNX file from either trainer, or the id for its reference."""
     save_seconds: float = 300.0
     bfloat16: bool = True
-    """Five times as fast on a CPU that has it, and much slower on one that does not."""
+    """Faster on a CPU that has it, and much slower on one that does not."""
 
     worlds: int = 256
     horizon: int = 3
     """Real steps per world in an iteration."""
-    exploration: tuple[float, float] = (0.03, 0.25)
+    exploration: tuple[float, float] = (0.03, 0.18)
     """The least and the most action noise that a world has, in the paper's units."""
-    command_seconds: tuple[float, float] = (1.5, 3.5)
-    """How long a command lasts. Falls come just after it changes, so it does that often."""
+    command_seconds: tuple[float, float] = (2.0, 7.0)
+    """How long a command lasts. Falls come just after it changes, or once the robot is at speed."""
     capacity: int = 2_000_000
     """Real steps to keep. Each takes 0.6 kB, in memory and in the checkpoint."""
     warmup: int = 60_000
@@ -82,14 +80,14 @@ class Config(Run):
     actor_updates: int = 1
     """Per iteration. An actor that outruns the model learns the model's errors."""
     actor_batch: int = 256
-    actor_rate: float = 1.5e-4
+    actor_rate: float = 2e-4
     anneal: float = 0.3
     """Both rates fall linearly over the run, to this share."""
     imagined_steps: int = 40
     taught_steps: int = 24
     """The actor learns from only so many of them, since later ones see too little of the future."""
-    outlier: float = 8.0
-    """No rollout's gradient counts for more than so many times the median."""
+    outlier: float = 100.0
+    """Caps a rollout's gradient at so many times the median. A low cap hides the rare falls."""
     gamma: float = 0.98
     new_commands: float = 0.2
     """The share of imagined rollouts that start with a new command."""

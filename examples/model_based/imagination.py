@@ -73,9 +73,7 @@ class Imagination:
     def _state_costs(self, states: torch.Tensor) -> dict[str, torch.Tensor]:
         terms = self.terms(states)
         off_centre, height = terms["place_on_seat"][..., :2], terms["place_on_seat"][..., 2]
-        costs, limits = self._config.costs, torch.tensor((self._config.costs.top_speed, 9.0, 9.0))
-        errors = tracking_errors(terms | {"command": terms["command"].minimum(limits)})
-        tracking = errors**2 * torch.tensor(costs.tracking)
+        tracking = tracking_errors(terms) ** 2 * torch.tensor(self._config.costs.tracking)
         tilts = torch.stack([terms[name][..., :2] for name in ("gravity", "torso_gravity")], -2)
         leaning = (tilts.norm(dim=-1) - torch.tensor(SAFE_TILTS)).relu() ** 2
         return {

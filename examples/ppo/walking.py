@@ -1,12 +1,14 @@
-"""A term that helps to train the G1 on foot, beyond the task's. It does not reach the actor."""
+"""Terms that help to train the G1 on foot, beyond the task's. None of them reaches the actor."""
 
 from locomanip.commands import command_size
 from locomanip.core import Array, State, Term
 from locomanip.envs.g1_velocity import FEET
+from locomanip.maths import length
 from locomanip.robots import g1
-from locomanip.sensors import position
+from locomanip.sensors import linear_velocity, position
 
 STEP_SECONDS, CLEARANCE = 0.45, 0.06
+MOVING, FOOT_SPEED = 0.05, 0.4
 
 
 def striding(state: State) -> Array:
@@ -15,7 +17,14 @@ def striding(state: State) -> Array:
     single = (phase.prod(-1) < 0) & (state.xp.amax(phase, -1) < STEP_SECONDS)
     fresh = state.xp.amin(phase, -1) > -2 * STEP_SECONDS  # So that the feet take turns.
     lifted = (abs(heights[:, 0] - heights[:, 1]) / CLEARANCE).clip(None, 1.0)
-    return (0.4 + 0.6 * lifted) * (single & fresh & (command_size(state) > 0.05))
+    return (0.4 + 0.6 * lifted) * (single & fresh & (command_size(state) > MOVING))
 
 
-REWARDS: dict[str, Term] = {"striding": striding}
+def standing_still(state: State) -> Array:
+    """From 0 to 1, at rest: both feet stay on the floor, and move slowly."""
+    speed = length(linear_velocity(state, g1.FOOT_SITES)).sum(-1)
+    planted = (FEET.phase(state) < 0).all(-1)
+    return 0.5 * (planted + state.xp.exp(-speed / FOOT_SPEED)) * (command_size(state) <= MOVING)
+
+
+REWARDS: dict[str, Term] = {"striding": striding, "standing_still": standing_still}
