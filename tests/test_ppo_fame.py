@@ -151,3 +151,12 @@ def test_the_training_terms_tell_standing_from_toppling_and_stepping():
     env.data.qvel[7] = 3.0  # and swings back.
     _, missed, march = values()
     assert missed < 0.25 < 0.5 <= march
+
+
+def test_the_critics_true_force_is_the_load_in_a_chore():
+    config = dataclasses.replace(RECIPES["fame-cpu"][1], env_id="H12Pick-v0", worlds=2)
+    env = make_env(config, "cpu")
+    seen, layout = env.step(torch.zeros(2, 12))[0]["critic"], env.env.layout["critic"]
+    assert torch.equal(seen[:, layout["true_force"]], seen[:, layout["hand_force"]])
+    with pytest.raises(ValueError, match="is for the H1-2's and the Go2's"):
+        make_env(dataclasses.replace(config, env_id="G1Walk-v0", rewards=()), "cpu")

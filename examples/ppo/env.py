@@ -18,7 +18,7 @@ from locomanip.commands import (
     VelocityCommand,
 )
 from locomanip.core.random import first_seed
-from locomanip.core.task import Command, Event
+from locomanip.core.task import Command, Event, Observation, Task
 from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
 from locomanip.rewards import failure
@@ -33,9 +33,6 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     rewards: dict[str, Any] = dict(config.rewards)
     new = [name for name in rewards if name in SHAPING and name not in task.rewards]
     rewards |= {name: (SHAPING[name], rewards[name]) for name in new}
-    extras = (whole_body if GRIPPER in task.commands else standing).CRITIC_EXTRAS
-    if TOUCH in task.commands:
-        extras = whole_body.STAGE_2_EXTRAS
     if "foot_slip" in task.rewards and not config.foot_slip:
         rewards.setdefault("foot_slip", None)
     added = {
@@ -59,7 +56,7 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         max_episode_steps=config.episode_steps or spec_of(config.env_id).max_episode_steps,
         task=replace(task, commands=commands),
         rewards=rewards,
-        critic_observations=extras if config.critic_extras else None,
+        critic_observations=_critic_extras(task) if config.critic_extras else None,
         terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
         events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
@@ -71,6 +68,14 @@ def start_worlds(env: RslRlVecEnv, seed: int, rank: int, iteration: int) -> None
     torch.manual_seed(first)
     env.reset(first)
     env.episode_length_buf = torch.randint_like(env.episode_length_buf, env.max_episode_length)
+
+
+def _critic_extras(task: Task) -> dict[str, Observation]:
+    if GRIPPER in task.commands:
+        return whole_body.STAGE_2_EXTRAS if TOUCH in task.commands else whole_body.CRITIC_EXTRAS
+    if "hand_force" not in task.critic_observations:
+        raise ValueError("--critic-extras is for the H1-2's and the Go2's tasks.")
+    return standing.critic_extras(task)
 
 
 def _paced(command: Command, config: Config) -> Command:

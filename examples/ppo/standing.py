@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip import observations, rewards, sensors
-from locomanip.core import VECTOR, Array, Observation, Sensor, State, with_slots
-from locomanip.envs.h1_2_force_stand import TASK
+from locomanip.core import VECTOR, Array, Observation, Sensor, State, Task, with_slots
 from locomanip.envs.h1_2_standing import FEET
 from locomanip.maths import length, squared
 from locomanip.robots import h1_2
@@ -92,11 +91,13 @@ def heading(state: State) -> Array:
     return sensors.axis(state, "x", h1_2.PELVIS)
 
 
-CRITIC_EXTRAS = {
-    "true_force": TASK.critic_observations["hand_force"],
-    "hand_drift": Observation(hand_drift),
-    "balance": Observation(balance),
-    "capture_point": Observation(capture_point),
-    "heading": Observation(heading),
-    "foot_force": Observation(observations.ContactForces(FEET)),
-}
+def critic_extras(task: Task) -> dict[str, Observation]:
+    """The critic's own forces become a latent, so the task's true ones are among these."""
+    return {
+        "true_force": task.critic_observations["hand_force"],
+        "hand_drift": Observation(hand_drift),
+        "balance": Observation(balance),
+        "capture_point": Observation(capture_point),
+        "heading": Observation(heading),
+        "foot_force": Observation(observations.ContactForces(FEET)),
+    }
