@@ -83,7 +83,7 @@ def _collect(config: Config, learner: Learner, env: RslRlVecEnv) -> tuple[Steps,
     rows, logs = [], []
     for _ in range(config.horizon):
         state, seen = obs["critic"], obs["actor"].clone()
-        seen[::2] = state[::2, : seen.shape[1]]  # Sensors without noise lead to higher speeds.
+        seen[::2] = state[::2, : seen.shape[1]]  # Half of the worlds sense without noise.
         action = learner.actor({"actor": seen})
         action = (action + noise * torch.randn_like(action)).clip(-limit, limit)
         obs, reward, _, extras = env.step(action)
