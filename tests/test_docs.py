@@ -9,7 +9,7 @@ import pytest
 from docs.update import PAGES, ROOT, updated
 
 LAYERS = [
-    {"physics", "arrows", "checks", "extras", "files", "nested", "progress", "tables"},
+    {"physics", "arrows", "checks", "extras", "files", "nested", "progress", "specs", "tables"},
     {"core", "maths"},
     {"robots"},
     {"sensors"},

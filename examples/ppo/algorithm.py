@@ -21,8 +21,8 @@ from examples.ppo.tactile import TactileActor
 from examples.ppo.tying import TiedWeights
 from examples.soap import Soap
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
-from locomanip.core import SUCCESS
 from locomanip.core.names import by_pattern
+from locomanip.envs.by_touch.replay import CLIP_END
 
 GROUPS = {"actor": ["actor"], "critic": ["critic"]}
 """The actor never sees the critic's privileged observations."""
@@ -82,7 +82,7 @@ class ReferencePPO(PPO):
     ) -> dict[str, torch.Tensor]:
         final, cut = extras["final_obs"]["critic"], extras["time_outs"]
         if isinstance(self.actor, TactileActor):  # The end of a clip is only a time-out.
-            cut = cut | extras["log"][f"termination/{SUCCESS}"]
+            cut = cut | extras["log"][f"termination/{CLIP_END}"]
         if self.command is not None:
             old = self.transition.observations["critic"][:, self.command]
             redrawn = (final[:, self.command] - old).abs().amax(-1) > COMMAND_JUMP

@@ -8,6 +8,7 @@ from torch.utils.tensorboard import SummaryWriter
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Run
 from locomanip.core import SUCCESS
+from locomanip.envs.by_touch.replay import CLIP_END
 
 PRINT_SECONDS = 10.0
 
@@ -46,7 +47,7 @@ class Log:
         rate = scalars["run/steps_per_second"]
         minutes = max(self._config.steps - progress.steps, 0) / rate / 60
         failures = sum(value for name, value in scalars.items() if name.startswith("termination/"))
-        failures -= scalars.get(f"termination/{SUCCESS}", 0.0)
+        failures -= sum(scalars.get(f"termination/{name}", 0.0) for name in (SUCCESS, CLIP_END))
         print(
             f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
             f"failures {failures:.3f}/s",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from locomanip.core import Array, Slots, State
+from locomanip.core.frozen import freeze_fields
 from locomanip.sensors.joints import actuator_index, encoder_bias, joint_index, joint_slots
 
 
@@ -20,6 +21,9 @@ class JointTargets:
     name: str = "joint_targets"
     period: float | None = None
     """Seconds for which the motors hold a target. The actions in between do not reach them."""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
 
     def __call__(self, state: State) -> None:
         self.apply(state, state.action)

@@ -16,10 +16,12 @@ TOUCH = "touch"
 TOUCH_SLOTS = Slots(("area", "angle", "u", "v"))
 PLAN_PERIOD = 0.1
 """Seconds between two targets."""
+FIRST_TARGET = "the gripper's first target"
 
 
 def target(state: State) -> Array:
     """(worlds, 7): the position and quaternion that the gripper is to have when the period ends."""
+    state.need(FIRST_TARGET)
     return state.memory("target", 7)
 
 

@@ -15,6 +15,7 @@ from locomanip.core.task import (
     Reward,
     Task,
     Term,
+    Viewpoint,
 )
 from locomanip.physics import Array
 
@@ -37,5 +38,6 @@ __all__ = [
     "State",
     "Task",
     "Term",
+    "Viewpoint",
     "with_slots",
 ]

@@ -10,7 +10,7 @@ import numpy as np
 from locomanip.core.eyes import Eyes
 from locomanip.core.loop import Loop
 from locomanip.core.slots import Slots
-from locomanip.core.task import SUCCESS
+from locomanip.core.task import SUCCESS, is_failure
 from locomanip.physics import Array
 
 if TYPE_CHECKING:
@@ -73,7 +73,9 @@ class BaseEnv:
     @property
     def failures(self) -> tuple[str, ...]:
         """The reason that each code of `info["failure"]` stands for. 0 is no failure."""
-        ends = (name for name in self.loop.task.terminations if name != SUCCESS)
+        ends = (
+            name for name, term in self.loop.task.terminations.items() if is_failure(name, term)
+        )
         return ("", *ends, "diverged", "timeout")
 
     @property
@@ -170,9 +172,8 @@ class BaseEnv:
         loop, xp = self.loop, self.loop.physics.xp
         if SUCCESS not in loop.task.terminations:
             return {}
-        ends = [
-            loop.terminations[:, i] for i, n in enumerate(loop.task.terminations) if n != SUCCESS
-        ]
+        entries = enumerate(loop.task.terminations.items())
+        ends = [loop.terminations[:, i] for i, entry in entries if is_failure(*entry)]
         failed = 1 * xp.stack((*ends, loop.diverged, truncated & ~loop.state.terminated), -1)
         return {
             "is_success": loop.physics.copy(loop.state.succeeded),

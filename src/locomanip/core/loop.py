@@ -12,7 +12,7 @@ from locomanip.core.observer import Observer
 from locomanip.core.randomization import model_ops
 from locomanip.core.sensor import Sensor
 from locomanip.core.state import State
-from locomanip.core.task import SUCCESS, Task
+from locomanip.core.task import SUCCESS, Task, is_failure
 from locomanip.physics import Array, Op, Physics
 
 
@@ -44,6 +44,7 @@ class Loop:
             sensor.add_to(self.spec)
         self._unbind()
         stages = self._bind(backend(self.spec.compile()), sensors)
+        self._check_needs()
         self._control_steps, self._starts = (
             list(map(self.physics.fuse, own)) for own in stages[:2]
         )
@@ -129,6 +130,9 @@ class Loop:
         self._reward_layout: dict[str, Any] = {
             f"reward {n!r}": i for i, n in enumerate(task.rewards)
         }
+        self._failing = physics.asarray(
+            [is_failure(*entry) for entry in task.terminations.items()], xp.bool
+        )
         self._action = physics.zeros(state.action.shape[1])
         self._mask, self._void, self._unscored = (physics.zeros(dtype=xp.bool) for _ in range(3))
 
@@ -182,6 +186,14 @@ class Loop:
             [after + score + aging + observe, observe],
         ]
 
+    def _check_needs(self) -> None:
+        for what, term in self.state.needed.items():
+            if what not in self.state.provided:
+                raise ValueError(
+                    f"{term} needs {what}, which no event sets. "
+                    f"The events are: {', '.join(self.task.events) or 'none'}."
+                )
+
     def _columns(self, kind: str, terms: Mapping[str, Any], table: Array) -> list[Op]:
         return [
             ops.store(self.state, f"{kind} {name!r}", term, table[:, column])
@@ -230,9 +242,10 @@ class Loop:
             self.diverged_count += diverged
             self.terminations &= ~self._unscored[:, None]
         self.state.terminated[:] = self.terminations.any(-1) | diverged
+        self.state.failed[:] = (self.terminations & self._failing).any(-1) | diverged
         if SUCCESS in self.task.terminations:
             success = self.terminations[:, list(self.task.terminations).index(SUCCESS)]
-            self.state.succeeded[:] = success & (self.terminations.sum(-1) == 1)
+            self.state.succeeded[:] = success & ~self.state.failed
 
     def _pay(self) -> None:
         self.reward_terms *= self._weights * self.state.period

@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import pkgutil
 from collections.abc import Callable, Mapping
 from functools import partial
 from numbers import Real
@@ -11,6 +10,7 @@ from typing import Any
 import mujoco
 
 from locomanip.core.task import Observation, Reward, Task
+from locomanip.specs import resolve_task
 
 Overrides = Mapping[str, Any] | None
 
@@ -47,7 +47,7 @@ def configure(
         render_mode: With None, the displays are dropped.
         **options: The task's own, such as `force_source`.
     """
-    own: Task = pkgutil.resolve_name(task) if isinstance(task, str) else task
+    own: Task = resolve_task(task)
     for name, value in options.items():
         if name not in own.options:
             valid = f" The task's own are: {', '.join(own.options)}." if own.options else ""

@@ -42,6 +42,9 @@ class State:
         self.memories: dict[Hashable, Array] = {}
         self.fields: dict[str, Array] = {}
         self.updates: list[tuple[str, Array, Update]] = []
+        self.provided: set[str] = set()
+        self.needed: dict[str, str] = {}
+        """What terms `need`, each with the first term that does."""
         self._draws = 0
         self._constants: dict[Hashable, Any] = {}
         self._readings = {sensor: self._views(sensor, first) for sensor, first in sensors.items()}
@@ -59,7 +62,9 @@ class State:
         self.terminated = physics.zeros(dtype=self.xp.bool)
         """Whether this step ends the episode. Rewards may read it."""
         self.succeeded = physics.zeros(dtype=self.xp.bool)
-        """Whether it ends with the termination `success` and no other."""
+        """Whether it ends with the termination `success` and no failure."""
+        self.failed = physics.zeros(dtype=self.xp.bool)
+        """Whether it ends with a failure, which a divergence is too."""
         self.curriculum = physics.asarray([1.0])
         """From 0, the easiest, to 1, the task itself."""
         self.commands = {
@@ -130,6 +135,16 @@ class State:
         """Have the scene changed while the env is built. Then all terms are rehearsed again."""
         self._require_rehearsal("a change of the scene")
         self.scene_edits.append(edit)
+
+    def need(self, what: str) -> None:
+        """Refuse to build the env unless some event says that it `provides` this."""
+        if self.rehearsing:
+            self.needed.setdefault(what, self.term)
+
+    def provide(self, what: str) -> None:
+        """Called by an event that sets what other terms `need`."""
+        if self.rehearsing:
+            self.provided.add(what)
 
     def memory(
         self, key: Hashable, *shape: int, update: Update | None = None, dtype: Any = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 import mujoco
 
+from locomanip.core.frozen import freeze_fields, frozen
 from locomanip.physics import Array
 
 if TYPE_CHECKING:
@@ -32,6 +33,11 @@ Its optional method `draw(scene, data)` shows it when rendering.
 
 SUCCESS = "success"
 """The name of the termination that is no failure. With it, steps report `is_success`."""
+
+
+def is_failure(name: str, termination: Term) -> bool:
+    """A termination with the attribute `is_failure = False` is neither failure nor success."""
+    return name != SUCCESS and getattr(termination, "is_failure", True)
 
 
 class Reward(NamedTuple):
@@ -83,6 +89,19 @@ class Image(NamedTuple):
     height: int
 
 
+class Viewpoint(NamedTuple):
+    """Where a viewer's camera starts. It follows the base over the ground, and does not turn."""
+
+    azimuth: float
+    """The way that it looks, in degrees from the world's x axis towards its y axis."""
+    elevation: float
+    """In degrees. Below zero it looks down."""
+    distance: float
+    """From its target, in m."""
+    target: tuple[float, float, float]
+    """From the floor under the base, in m and world axes."""
+
+
 class Controller(NamedTuple):
     """A policy inside the env. It acts in every control step, on the commands that actions set."""
 
@@ -128,7 +147,10 @@ class Command(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
-    """Everything that defines an environment, for any backend and any number of worlds."""
+    """Everything that defines an environment, for any backend and any number of worlds.
+
+    It keeps read-only copies of the mappings that it is given.
+    """
 
     scene: Callable[[], mujoco.MjSpec]
     """Builds the model. Its `qpos0` is where episodes start, but for the joints in `pose`."""
@@ -158,6 +180,8 @@ class Task:
     """In s, where running out of time is part of the task. It holds at any rate of actions."""
     displays: Mapping[str, Panel | Marker] = field(default_factory=dict)
     """What rendering adds. An env that does not render never computes them."""
+    viewpoint: Viewpoint | None = None
+    """By default, that of the model's own free camera."""
     noise: float = 1.0
     """The env's `noise=`, for sensors that make their own."""
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -170,6 +194,12 @@ class Task:
     """Room on MuJoCo Warp for contacts, averaged over the worlds."""
     max_constraints: int = 256
     """Room on MuJoCo Warp for constraint rows in any one world."""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+        if own := self.controller:
+            own = own._replace(observations=frozen(own.observations))
+            object.__setattr__(self, "controller", own)
 
     @property
     def control_steps(self) -> int:

@@ -1,11 +1,12 @@
 """The tasks, one file each, and their Gymnasium ids."""
 
 import importlib
-import pkgutil
 from typing import TYPE_CHECKING
 
 import gymnasium as gym
 from gymnasium.envs.registration import EnvSpec
+
+from locomanip.specs import RegisteredTask, resolve_task
 
 if TYPE_CHECKING:
     from locomanip.core import Task
@@ -23,7 +24,8 @@ def register(env_id: str, task: "Task | str", *, max_episode_steps: int | None) 
         entry_point=_ENTRY_POINT,
         vector_entry_point="locomanip.core.vector_env:TaskVectorEnv",
         max_episode_steps=max_episode_steps,
-        kwargs={"task": task},
+        order_enforce=False,  # The env does so itself, and knows that a restore starts an episode.
+        kwargs={"task": task if isinstance(task, str) else RegisteredTask(env_id, task)},
     )
 
 
@@ -44,8 +46,7 @@ def spec_of(env_id: str) -> EnvSpec:
 
 def task_of(env_id: str) -> "Task":
     """The task behind an id. `dataclasses.replace` makes a variant of it."""
-    task = spec_of(env_id).kwargs["task"]
-    return pkgutil.resolve_name(task) if isinstance(task, str) else task
+    return resolve_task(spec_of(env_id).kwargs["task"])
 
 
 register("G1Seated-v0", "locomanip.envs.g1_seated:TASK", max_episode_steps=1000)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import mujoco
 
 from locomanip import rewards
-from locomanip.core import SUCCESS, Event, Observation, Reward
+from locomanip.core import Event, Observation, Reward
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.envs.by_touch import replay, station, whole_body
 from locomanip.robots import go2_d1, skins
@@ -61,7 +61,7 @@ TASK = replace(
         "scene": Observation(replay.station_number),
     },
     rewards=REWARDS,
-    terminations={SUCCESS: replay.finished, **stage_1.TASK.terminations},
+    terminations={replay.CLIP_END: replay.Finished(), **stage_1.TASK.terminations},
     events=EVENTS | whole_body.EVENTS,
     randomization={"mismatch": MISMATCH, **{name: stage_1.RANDOMIZATION[name] for name in MODELS}},
     presets={},

@@ -114,7 +114,7 @@ class Trial:
                 last[wanted] = host(env.state())[wanted, columns]
             if every_step:
                 track.append(last.astype(np.float32))
-            survived[finished] = host(~terminated | env.loop.state.succeeded)[finished]
+            survived[finished] = host(~env.loop.state.failed)[finished]
             running &= ~finished
             advance(env.num_envs / env.max_episode_steps)
         if every_step:

@@ -9,6 +9,7 @@ from locomanip import sensors
 from locomanip.commands.gait import walking
 from locomanip.commands.gripper import PREVIEW, WIDTH, goal_errors
 from locomanip.core import Array, State, Term
+from locomanip.core.frozen import freeze_fields
 from locomanip.kinematics import Chain, bounded_step
 from locomanip.maths import cross, length
 from locomanip.sensors.joints import actuator_index, free_qpos, joint_index, qpos_index
@@ -49,6 +50,9 @@ class FollowGripper:
     offset: Term | None = None
     """Gives (worlds, 6): a shift and a rotation vector to add to the command, in world axes."""
     when = "step"
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
 
     def __call__(self, state: State, mask: Array) -> None:
         if not state.any(due := state.on_beat(self.period)):

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from locomanip.core import Array, State
+from locomanip.core.frozen import freeze_fields
 from locomanip.core.names import find
 
 _OPERATIONS = {
@@ -41,6 +42,7 @@ class Randomize:
     when = "model"
 
     def __post_init__(self) -> None:
+        freeze_fields(self)
         if self.operation not in _OPERATIONS:
             raise ValueError(f"operation must be in {list(_OPERATIONS)}, not {self.operation!r}.")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip import sensors
-from locomanip.core import Array, Sensor, State
+from locomanip.core import SUCCESS, Array, Sensor, State
 from locomanip.maths import squared
 from locomanip.sensors import ground
 from locomanip.sensors.contacts import FORCE, STRONGEST
@@ -16,11 +16,16 @@ def alive(state: State) -> Array:
 
 def failure(state: State) -> Array:
     """1 / dt on the step that fails, so that its weight is paid once, in full."""
-    return (state.terminated & ~state.succeeded) / state.period
+    return state.failed / state.period
 
 
 def success(state: State) -> Array:
     """1 / dt on the step that succeeds, so that its weight is paid once, in full."""
+    if SUCCESS not in state.task.terminations:
+        raise ValueError(
+            f"{state.term} pays for the termination {SUCCESS!r}, which this task lacks. "
+            "Keep that termination, or drop the reward too."
+        )
     return state.succeeded / state.period
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from locomanip.commands import command_size, walking
 from locomanip.core import Array, State
+from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
 from locomanip.sensors.joints import joint_index, joint_ranges
 
@@ -23,6 +24,9 @@ class Posture:
     resting_tolerance: float | None = None
     """Replaces them all while the command asks to rest."""
     moving_above: float = 0.05
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
 
     def __call__(self, state: State) -> Array:
         stiffness = state.constant(self, lambda: self._stiffness(state))

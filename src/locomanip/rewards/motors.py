@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from locomanip.core import Array, State
+from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
 from locomanip.sensors.joints import (
     actuator_index,
@@ -116,6 +117,9 @@ class SpeedLimits:
     limits: Mapping[str, float]
     """By patterns of joint names. Joints that match none are free."""
     share: float = 0.8
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
 
     def __call__(self, state: State) -> Array:
         limits = state.per_joint({"": float("inf"), **self.limits})

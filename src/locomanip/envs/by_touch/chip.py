@@ -4,7 +4,7 @@ from locomanip.core import Array, State
 from locomanip.envs.by_touch import food, station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import touches
-from locomanip.envs.by_touch.station import Station, drawn
+from locomanip.envs.by_touch.station import Station, deviation, drawn
 
 CHIP, POST = "chip", "post"
 HEIGHT = 0.023
@@ -25,7 +25,8 @@ def slip(state: State, mask: Array) -> None:
     """Not while it is supported, or the first light touch would flip it."""
     weak = food.Grip(CHIP)(state).mean(-1) < LEAST_GRIP
     weak = weak & ~touches(state, CHIP, POST, food.TABLE) & (state.steps > 0)
-    station.rub(state, mask, state.xp.where(weak, SLIPPERY, 1.0 + drawn(state, "pad_friction")))
+    usual = 1.0 + deviation(state, "pad_friction")
+    station.rub(state, mask, state.xp.where(weak, SLIPPERY, usual))
 
 
 def strength(state: State) -> Array:

@@ -76,6 +76,7 @@ def make_task(own: Station) -> Task:
         },
         randomization={"scatter": station.SCATTER},
         displays={**stage_1.TASK.displays, "goal": Marker(target_point, 0.006)},
+        viewpoint=own.viewpoint,
         options={
             "camera": with_camera,
             "control": with_control,

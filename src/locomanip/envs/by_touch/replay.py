@@ -10,7 +10,7 @@ from locomanip.commands.plan import PLAN_PERIOD, move_target, planned, target
 from locomanip.commands.reach import HORIZON, walk_to_work
 from locomanip.core import Array, Event, State
 from locomanip.envs.by_touch import chip, insert, planning, reorient, valve, whole
-from locomanip.envs.by_touch.station import drawn
+from locomanip.envs.by_touch.station import deviation, variable
 
 CLIPS = Path(__file__).with_name("clips.npz")
 """`python -m examples.ppo.clips` writes it."""
@@ -46,6 +46,7 @@ def _clips(state: State) -> _Clips:
 
 
 def _clip(state: State) -> Array:
+    state.need("a clip")
     return state.memory("clip", dtype=state.xp.int64)
 
 
@@ -62,24 +63,33 @@ def _play(state: State, played: Array) -> Array:
         path = target(state)[:, None, :3] + path[:, 1:] - path[:, :1]
         step, velocity = clips.steps[clip, played], walk_to_work(xp, path, base, base[:, 3] > 0)
         move_target(state, due, step[:, :3], step[:, 3:6])
-        width = step[:, 6:7] + drawn(state, "width_error")[:, None]
+        width = step[:, 6:7] + deviation(state, "width_error")[:, None]
         state.put(planned(state), due, xp.hstack((width, step[:, 7:], velocity)))
     return played + due
 
 
 def pick_clip(state: State, mask: Array) -> None:
     """Draw a clip, and take on its episode's variables."""
+    state.provide("a clip")
     clips = _clips(state)
     clip = state.xp.asarray(state.uniform(0.0, len(clips.lengths))[:, 0], dtype=state.xp.int64)
     state.put(_clip(state), mask, clip)
     for name, values in zip(clips.names, clips.variables[clip].T, strict=True):
-        state.put(drawn(state, name), mask, values)
+        state.put(variable(state, name), mask, values)
     _played(state)
 
 
-def finished(state: State) -> Array:
-    """The clip has been played to its end."""
-    return _played(state) >= _clips(state).lengths[_clip(state)]
+CLIP_END = "clip_end"
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The clip has been played to its end. That is no success, since it plays on regardless."""
+
+    is_failure = False
+
+    def __call__(self, state: State) -> Array:
+        return _played(state) >= _clips(state).lengths[_clip(state)]
 
 
 def station_number(state: State) -> Array:

@@ -12,8 +12,9 @@ from typing import Any
 import mujoco
 
 from locomanip import sensors
-from locomanip.commands.plan import planned, target
-from locomanip.core import Array, Event, Reward, Slots, State, Term
+from locomanip.commands.plan import FIRST_TARGET, planned, target
+from locomanip.core import Array, Event, Reward, Slots, State, Term, Viewpoint
+from locomanip.core.frozen import freeze_fields
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.maths import from_euler, turn
 from locomanip.robots import go2_d1
@@ -45,6 +46,10 @@ class Station:
     success: Term
     failures: Mapping[str, Term]
     costs: Mapping[str, Reward] = field(default_factory=dict)
+    viewpoint: Viewpoint | None = None
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
 
 
 def scene(*props: str) -> mujoco.MjSpec:
@@ -59,8 +64,20 @@ def scene(*props: str) -> mujoco.MjSpec:
 
 
 def drawn(state: State, name: str) -> Array:
-    """(worlds,): this episode's value of a variable. One that is not drawn is zero."""
+    """(worlds,): this episode's value of a variable, which some event has to draw."""
+    state.need(f"the variable {name!r}")
+    return deviation(state, name)
+
+
+def deviation(state: State, name: str) -> Array:
+    """The same of one that is zero unless it is drawn, as under `randomize=False`."""
     return state.memory(("drawn", name))
+
+
+def variable(state: State, name: str) -> Array:
+    """The same for the event that draws it."""
+    state.provide(f"the variable {name!r}")
+    return deviation(state, name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +86,12 @@ class Draw:
 
     ranges: Ranges
 
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
     def __call__(self, state: State, mask: Array) -> None:
         for name, (low, high) in self.ranges.items():
-            drawn(state, name)[:] += state.uniform(low, high)[:, 0] * mask
+            variable(state, name)[:] += state.uniform(low, high)[:, 0] * mask
 
 
 @dataclass(frozen=True)
@@ -81,7 +101,7 @@ class Drawn:
     names: tuple[str, ...]
 
     def __call__(self, state: State) -> Array:
-        return state.xp.stack([drawn(state, name) for name in self.names], -1)
+        return state.xp.stack([deviation(state, name) for name in self.names], -1)
 
     def slots(self, state: State) -> Slots:
         """Their names."""
@@ -119,9 +139,10 @@ class StartArm:
 @runs("posed")
 def start_gripper(state: State, mask: Array) -> None:
     """The target starts at the gripper, the fingers open, and the pads with their friction."""
+    state.provide(FIRST_TARGET)
     state.put(target(state), mask, pose_of(state, go2_d1.GRIPPER))
     start_fingers(state, mask, go2_d1.OPENING + state.physics.zeros())
-    rub(state, mask, 1.0 + drawn(state, "pad_friction"))
+    rub(state, mask, 1.0 + deviation(state, "pad_friction"))
 
 
 def start_fingers(state: State, mask: Array, gap: Array, squeeze: float = 0.0) -> None:
@@ -150,8 +171,8 @@ def vector(state: State, *parts: Array) -> Array:
 
 def place(state: State, mask: Array, body: str, at: Array, angles: Array = 0.0) -> Array:
     """Put a fixture at a point and Euler angles of the nominal stance. Returns its pose."""
-    xp, yaw = state.xp, drawn(state, "stance_yaw")
-    shift = vector(state, drawn(state, "stance_x"), drawn(state, "stance_y"), 0.0)
+    xp, yaw = state.xp, deviation(state, "stance_yaw")
+    shift = vector(state, deviation(state, "stance_x"), deviation(state, "stance_y"), 0.0)
     point, turned = turn(xp, -yaw, at - shift), from_euler(xp, angles - vector(state, 0, 0, yaw))
     mocap = int(state.model.body(body).mocapid[0])
     state.put(state.data("mocap_pos")[:, mocap], mask, point)

@@ -7,7 +7,7 @@ from locomanip.core import Array, Reward, Slots, State, with_slots
 from locomanip.envs.by_touch import marker, station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import Distance, ever
-from locomanip.envs.by_touch.station import Station, drawn, vector
+from locomanip.envs.by_touch.station import Station, deviation, drawn, vector
 from locomanip.maths import length
 from locomanip.robots import go2_d1
 
@@ -24,7 +24,7 @@ BACK, UPRIGHT = 0.3, 0.98
 @station.runs("posed")
 def start_in_cradle(state: State, mask: Array) -> None:
     """The marker lies on the cradle's floor, against its end."""
-    ahead = drawn(state, "ledge_x") + drawn(state, "cradle_x")
+    ahead = drawn(state, "ledge_x") + deviation(state, "cradle_x")
     ledge = vector(state, ahead, 0.0, drawn(state, "table_height") + 0.05)
     at, angles = ledge + state.array(CRADLE_FROM_LEDGE), vector(state, 0, drawn(state, "angle"), 0)
     middle = vector(state, 0.0175, 0.0, drawn(state, "thickness") / 2 - 0.009)
