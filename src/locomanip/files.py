@@ -1,19 +1,70 @@
-"""Writing files so that a kill leaves the old one or the new one, never half of either."""
+"""Writing files so that a kill, a full disk or a second writer leaves a whole one in place."""
 
 import os
+import platform
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import psutil
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    with partial.open("wb") as file:
+    with _draft(path, "draft") as draft, draft.open("wb") as file:
         yield file
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+
+
+@contextmanager
+def replacing_path(path: Path) -> Iterator[Path]:
+    """As `replacing`, for a library that opens the file itself and goes by its suffix."""
+    with _draft(path, f"draft{path.suffix}") as draft:
+        yield draft
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Name `path` in the system's errors that name no file, as those of a full disk do not."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (error.filename is None or _prefix() in str(error.filename)):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        raise
+
+
+@contextmanager
+def _draft(path: Path, name: str) -> Iterator[Path]:
+    """Each writer has a hidden folder, where no listing of `path`'s folder finds its draft."""
+    with naming(path):
+        if path.exists() and not path.is_file():  # A pipe or a device must stay what it is.
+            yield path
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _sweep(target.parent)
+        prefix = f"{_prefix()}{os.getpid()}-"
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
+            yield (draft := Path(folder, name))
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def _prefix() -> str:
+    """It has the machine's name, since a process id says nothing on another that shares a disk."""
+    return f".partial-{platform.node()}-"
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of writers that were killed."""
+    for left in folder.glob(f"{_prefix()}*"):
+        process = left.name.removeprefix(_prefix()).rpartition("-")[0]
+        if process.isdecimal() and not psutil.pid_exists(int(process)):
+            shutil.rmtree(left, ignore_errors=True)
