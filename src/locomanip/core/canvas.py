@@ -4,10 +4,13 @@ import atexit
 import os
 import sys
 import weakref
+from functools import cache
 from typing import Any
 
 import mujoco
 import numpy as np
+
+from locomanip.physics.forks import ForkGuard
 
 MAX_FRAME_SIDE = 4096
 
@@ -17,15 +20,17 @@ class Canvas:
 
     def __init__(self, model: mujoco.MjModel, width: int, height: int) -> None:
         model.vis.global_.offwidth, model.vis.global_.offheight = width, height
+        _opengl().check()
         self._gl = _gl_context(width, height)
         self._gl.make_current()
         self.context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self.context)
+        self._guard = ForkGuard("OpenGL", self._gl, self.context)
         self.viewport = mujoco.MjrRect(0, 0, width, height)
         self.scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 1000)
         self._option = mujoco.MjvOption()
         # Exit handlers run last to first, so this one comes before OpenGL's own shutdown.
-        self._free = weakref.finalize(self, _free, self._gl, self.context)
+        self._free = weakref.finalize(self, _free, self._guard, self._gl, self.context)
         atexit.register(self._free)
 
     def compose(
@@ -38,6 +43,7 @@ class Canvas:
 
     def render(self) -> None:
         """Draw that scene."""
+        self._guard.check()
         self._gl.make_current()
         mujoco.mjr_render(self.viewport, self.scene, self.context)
 
@@ -58,6 +64,12 @@ def headless() -> bool:
     return sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
 
 
+@cache
+def _opengl() -> ForkGuard:
+    """Its driver starts once for the whole process, so a child cannot even make a new canvas."""
+    return ForkGuard("OpenGL")
+
+
 def _gl_context(width: int, height: int) -> Any:
     """MuJoCo's choice, which follows MUJOCO_GL. Its default needs a display, and EGL does not."""
     try:
@@ -73,7 +85,9 @@ def _gl_context(width: int, height: int) -> Any:
         ) from error
 
 
-def _free(gl: Any, context: mujoco.MjrContext) -> None:
+def _free(guard: ForkGuard, gl: Any, context: mujoco.MjrContext) -> None:
+    if guard.forked:
+        return
     gl.make_current()  # Otherwise this would free the buffers of another env.
     context.free()
     gl.free()

@@ -7,6 +7,7 @@ import numpy as np
 from mujoco.batch import Batch
 
 from locomanip.physics.base import MAX_SPEED, Array, Physics
+from locomanip.physics.forks import ForkGuard
 
 _WARNING = mujoco.mjtWarning
 _FULL = [int(_WARNING.mjWARN_CONTACTFULL), int(_WARNING.mjWARN_CNSTRFULL)]
@@ -35,11 +36,19 @@ class CpuBatch(Physics):
         self, model: mujoco.MjModel, num_worlds: int, substeps: int, num_threads: int = 0
     ) -> None:
         super().__init__(model, num_worlds, substeps)
-        self.batch = Batch(model, num_worlds, num_threads)
+        self._batch = Batch(model, num_worlds, num_threads)
+        self._guard = ForkGuard("This batch's thread pool", self._batch)
         self.sensordata = self.zeros(model.nsensordata)
         self._output = self.batch.bind("sensordata")
         self._qvel = self.batch.bind("qvel")
         self._fields: dict[str, np.ndarray] = {}
+
+    @property
+    def batch(self) -> Batch:
+        """MuJoCo's own. With one thread it has no pool, and so goes on after a fork."""
+        if self._batch.nthread > 1:
+            self._guard.check()
+        return self._batch
 
     def data(self, name: str) -> Array:
         return self.batch.bind(name)
@@ -71,7 +80,7 @@ class CpuBatch(Physics):
         self.history[mask] = self._output[mask, None]
 
     def arrays(self) -> dict[str, Array]:
-        own = {"state": self.batch.state, "sensordata": self.sensordata, "history": self.history}
+        own = {"state": self._batch.state, "sensordata": self.sensordata, "history": self.history}
         return own | self._fields
 
     def restored(self) -> None:
