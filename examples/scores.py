@@ -1,6 +1,7 @@
 """Scoring a policy file once, for tables that can be stopped and run again."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,10 @@ def kept_report(
     """The report as plain data. It is kept beside the file, under the file's checksum."""
     policy = locomanip.load_policy(path)
     kept = path.with_name(f"{label}-{episodes}-{seed}-{policy.metadata['sha256'][:8]}.json")
-    if not kept.exists():
-        report = locomanip.evaluate(
-            env_id, policy, episodes=episodes, seed=seed, env_kwargs=env_kwargs
-        )
-        with replacing(kept) as file:
-            file.write(json.dumps(report.as_dict()).encode())
-    return json.loads(kept.read_text())
+    with suppress(FileNotFoundError, ValueError):  # A damaged one is made again.
+        return json.loads(kept.read_bytes())
+    report = locomanip.evaluate(env_id, policy, episodes=episodes, seed=seed, env_kwargs=env_kwargs)
+    text = json.dumps(report.as_dict())
+    with replacing(kept) as file:
+        file.write(text.encode())
+    return json.loads(text)

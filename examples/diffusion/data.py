@@ -1,5 +1,7 @@
 """From a Minari dataset to windows of past observations and coming targets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,14 +22,25 @@ def open_dataset(name: str) -> minari.MinariDataset:
     given = Path(name).expanduser()
     for folder in given / "data", given, minari.storage.get_dataset_path(name) / "data":
         if (folder / "metadata.json").is_file():
-            try:
+            with _reading(folder):
                 return minari.MinariDataset(folder)
-            except (ValueError, KeyError, AssertionError, OSError) as error:
-                raise ValueError(f"Minari cannot read {folder}: {error!r}") from error
     raise FileNotFoundError(
         f"{name} is neither a dataset's folder nor an id in {minari.storage.get_dataset_path()}. "
         "`locomanip record` makes one."
     )
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AssertionError, OSError, RuntimeError) as error:
+        raise ValueError(f"Minari cannot read {folder}, which may be damaged: {error!r}") from error
+
+
+def _episodes(dataset: minari.MinariDataset) -> Iterator[minari.EpisodeData]:
+    with _reading(dataset.storage.data_path):
+        yield from dataset
 
 
 def env_for(dataset: minari.MinariDataset, config: Config) -> tuple[Any, dict[str, Any]]:
@@ -49,7 +62,7 @@ class Windows:
         sight = "image" if "image" in env.observation_space.spaces else "fixtures"
         self.keys = ["pose", "target", "base", "width", sight, *["touch"] * config.sees_touch]
         _check_spaces(dataset, env, self.keys, config.dataset)
-        episodes = [_checked(episode, self.keys, config.dataset) for episode in dataset]
+        episodes = [_checked(episode, self.keys, config.dataset) for episode in _episodes(dataset)]
         if not (episodes := [own for own in episodes if len(own["action"]) > 1]):
             raise ValueError(f"{config.dataset} has no episode with a step in it.")
         self._rows = {

@@ -10,12 +10,12 @@ from typing import Any
 import torch
 from torch.optim.swa_utils import AveragedModel
 
-from examples.checkpoints import read_checkpoint
+from examples.checkpoints import read_checkpoint, write_checkpoint
 from examples.diffusion.config import Config
 from examples.diffusion.data import Windows, env_for, open_dataset
 from examples.diffusion.model import DiffusionPolicy
 from examples.soap import Soap
-from locomanip.files import replacing
+from locomanip.files import sole_writer
 from locomanip.policies import save_policy
 from locomanip.policies.exporting import to_onnx
 
@@ -33,6 +33,12 @@ def train(config: Config) -> Path:
         torch.set_num_threads(config.threads)
     dataset = open_dataset(config.dataset)
     env, options = env_for(dataset, config)
+    task = env.spec.id + "-camera" * ("camera" in options)
+    with sole_writer(folder := config.out or Path("runs", task, config.variant)):
+        return _train_in(folder, config, dataset, env, options)
+
+
+def _train_in(folder: Path, config: Config, dataset: Any, env: Any, options: dict) -> Path:
     data = Windows(dataset, env, config)
     torch.manual_seed(config.seed)
     model = DiffusionPolicy(config, data).to(config.device)
@@ -41,11 +47,9 @@ def train(config: Config) -> Path:
         "average": AveragedModel(model, multi_avg_fn=_follow).eval(),
         "optimizer": _optimizer(model, config),
     }
-    task = env.spec.id + "-camera" * ("camera" in options)
-    folder = config.out or Path("runs", task, config.variant)
-    settings = {name: value for name, value in asdict(config).items() if name not in LOCAL}
+    settings = _settings_of(config)
     settings |= {"dataset": dataset.id, "episodes": data.episodes, "samples": len(data.training)}
-    progress = _resume(folder, parts, json.loads(json.dumps(settings)))
+    progress = _resume(folder, parts, settings)
 
     while progress["steps"] < config.steps:
         start, losses = time.perf_counter(), []
@@ -57,9 +61,10 @@ def train(config: Config) -> Path:
         progress["seconds"] += time.perf_counter() - start
         if not math.isfinite(loss := torch.stack(losses).mean().item()):
             raise RuntimeError("The loss is not finite. Lower --learning-rate, in another --out.")
-        with replacing(folder / "checkpoint.pt") as file:
-            states = {name: part.state_dict() for name, part in parts.items()}
-            torch.save({"version": VERSION, "progress": progress, **states}, file)
+        states = {name: part.state_dict() for name, part in parts.items()}
+        write_checkpoint(
+            folder / "checkpoint.pt", {"version": VERSION, "progress": progress, **states}
+        )
         error = _validate(parts["average"].module, data, config)
         print(
             f"{progress['steps']:>8,} of {config.steps:,} steps  loss {loss:.5f}{error}", flush=True
@@ -120,6 +125,11 @@ def _validate(model: DiffusionPolicy, data: Windows, config: Config) -> str:
     return f"  held-out error {1000 * errors[:, :3].norm(dim=1).mean():.2f} mm"
 
 
+def _settings_of(config: Config) -> dict[str, Any]:
+    settings = {name: value for name, value in asdict(config).items() if name not in LOCAL}
+    return json.loads(json.dumps(settings))
+
+
 def _resume(folder: Path, parts: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
     if not (path := folder / "checkpoint.pt").exists():
         if (folder / "policy.onnx").exists():
@@ -128,11 +138,21 @@ def _resume(folder: Path, parts: dict[str, Any], settings: dict[str, Any]) -> di
             )
         return {"steps": 0, "seconds": 0.0, "settings": settings}
     saved = read_checkpoint(path, VERSION, "average")
-    old = saved["progress"]["settings"]
+    progress = saved["progress"]
+    old = _settings_of(Config()) | progress["settings"]  # One that it lacks was at its default.
     if changed := [
         f"{n}={was}" for n, was in old.items() if n != "steps" and settings.get(n) != was
     ]:
         raise ValueError(f"{folder} holds a run with {', '.join(changed)}. Choose another --out.")
+    if old["steps"] != settings["steps"]:
+        if settings["steps"] <= progress["steps"]:
+            raise ValueError(
+                f"{folder} holds a run that has done {progress['steps']:,} steps. "
+                "Raise --steps, or choose another --out."
+            )
+        # The learning rate has so far followed the cosine of another length.
+        earlier = {"until_step": progress["steps"], "steps": old["steps"]}
+        progress["earlier_budgets"] = [*progress.get("earlier_budgets", ()), earlier]
     for name, part in parts.items():
         part.load_state_dict(saved[name])
-    return saved["progress"] | {"settings": settings}
+    return progress | {"settings": settings}

@@ -7,6 +7,7 @@ episodes under way, and the same call goes on to the same dataset.
 import json
 import shutil
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,14 @@ from locomanip.envs import spec_of
 from locomanip.evaluation.agents import Agent
 from locomanip.evaluation.rolling import CPU_WORLDS, Episode, play_seeds
 from locomanip.extras import require
-from locomanip.files import replacing
+from locomanip.files import (
+    QuietFile,
+    is_whole_archive,
+    naming,
+    replacing,
+    replacing_path,
+    sole_writer,
+)
 from locomanip.policies import Expert
 from locomanip.progress import progress_bar
 
@@ -64,26 +72,33 @@ def record(
     check_seed(seed)
     dataset = dataset or default_name(env_id, camera=options.get("camera"))
     namespace = _namespace(dataset)
-    if (path := minari.storage.get_dataset_path(dataset)).exists():
-        raise FileExistsError(f"{path} exists. Choose another name, or delete that dataset.")
+    _require_new(path := minari.storage.get_dataset_path(dataset))
     single = gym.make(spec_of(env_id), **options)
     Expert(single)  # Refuses a task that has none.
     if options.get("flat"):
         raise ValueError("Demonstrations have a key per observation, so leave out `flat`.")
     settings = {"version": VERSION, "env_id": spec_of(env_id).id, "seed": int(seed), **options}
-    folder = _claim(path.with_name(f".{path.name}.partial"), settings)
+    text, folder = _as_text(settings), path.with_name(f".{path.name}.partial")
 
-    if (missing := episodes - len(_successes(folder))) > 0:
-        kwargs: Any = {"autoreset_mode": "disabled", "num_threads": num_threads, **options}
-        env = gym.make_vec(spec_of(env_id), min(missing, CPU_WORLDS), **kwargs)
-        _collect(env, folder, first_seed("record", seed), episodes)
-        env.close()
-    _assemble(folder, single, dataset, settings, episodes)
-    if namespace and namespace not in minari.namespace.list_local_namespaces():
-        minari.namespace.create_namespace(namespace)
-    (folder / "dataset").rename(path)
+    with sole_writer(folder):
+        _require_new(path)  # Another process may have finished it meanwhile.
+        _claim(folder, text)
+        _drop_damaged(folder)
+        if (missing := episodes - len(_successes(folder))) > 0:
+            kwargs: Any = {"autoreset_mode": "disabled", "num_threads": num_threads, **options}
+            with closing(gym.make_vec(spec_of(env_id), min(missing, CPU_WORLDS), **kwargs)) as env:
+                _collect(env, folder, first_seed("record", seed), episodes)
+        with naming(path):
+            _assemble(folder, single, dataset, settings, episodes)
+        _create_namespace(namespace)
+        (folder / "dataset").rename(path)
     shutil.rmtree(folder)
     return minari.load_dataset(dataset)
+
+
+def _require_new(path: Path) -> None:
+    if path.exists():
+        raise FileExistsError(f"{path} exists. Choose another name, or delete that dataset.")
 
 
 def _namespace(dataset: str) -> str | None:
@@ -93,23 +108,48 @@ def _namespace(dataset: str) -> str | None:
         raise ValueError(f"{dataset!r} is not a Minari id, such as mine/chips-v0.") from None
 
 
-def _claim(folder: Path, settings: dict[str, Any]) -> Path:
-    """Start a recording in this folder, or go on with one that has the same settings."""
+def _create_namespace(namespace: str | None) -> None:
+    """Minari's own function leaves an empty file on a full disk, which it then cannot read."""
+    for name in minari.namespace.namespace_hierarchy(namespace):
+        path = minari.storage.get_dataset_path(name) / minari.namespace.NAMESPACE_METADATA_FILENAME
+        if not path.exists():
+            with replacing(path) as file:
+                file.write(b"{}")
+
+
+def _as_text(settings: dict[str, Any]) -> str:
     try:
-        text = json.dumps(settings, sort_keys=True)
+        return json.dumps(settings, sort_keys=True)
     except TypeError as error:
         raise ValueError(
             f"A dataset can only store options that are plain data: {error}."
         ) from None
+
+
+def _claim(folder: Path, settings: str) -> None:
+    """Start a recording in this folder, or go on with one that has the same settings."""
     if not (path := folder / "settings.json").exists():
         with replacing(path) as file:
-            file.write(text.encode())
-    if (found := path.read_text()) != text:
+            file.write(settings.encode())
+    try:
+        found = _as_text(json.loads(path.read_bytes()))
+    except ValueError:
+        raise ValueError(
+            f"{path} is damaged. If the episodes beside it are from this same command, delete "
+            "that file. Otherwise delete its folder."
+        ) from None
+    if found != settings:
         raise ValueError(
             f"{folder} holds an unfinished recording with {found}. "
             "Finish it with those settings, delete it, or choose another name."
         )
-    return folder
+
+
+def _drop_damaged(folder: Path) -> None:
+    """Such an episode is played again from its seed."""
+    for path in _successes(folder):
+        if not is_whole_archive(path):
+            path.unlink()
 
 
 def _successes(folder: Path) -> list[Path]:
@@ -181,16 +221,20 @@ def _assemble(folder: Path, env: Any, name: str, settings: dict[str, Any], episo
         "description": f"Successful episodes of locomanip's scripted expert on {env.spec.id}.",
         "locomanip": settings,
     })  # fmt: skip
-    storage.update_episodes(_buffers(_successes(folder)[:episodes], env.observation_space))
+    with replacing_path(storage._file_path) as draft, QuietFile(draft, "w+") as file:
+        storage._file_path = file  # Minari hands this to h5py, which takes an open file too.
+        storage.update_episodes(_buffers(_successes(folder)[:episodes], env, file))
+    storage.update_metadata({"dataset_size": storage.get_size()})
 
 
-def _buffers(paths: list[Path], space: gym.spaces.Dict) -> Iterator[Any]:
+def _buffers(paths: list[Path], env: Any, target: QuietFile) -> Iterator[Any]:
     for path in paths:
+        target.check()
         with np.load(path) as file:
             last = np.arange(len(file["rewards"]))[::-1] == 0
             yield minari.data_collector.EpisodeBuffer(
                 seed=int(path.stem),
-                observations={key: file[f"observation {key}"] for key in space},
+                observations={key: file[f"observation {key}"] for key in env.observation_space},
                 actions=file["actions"],
                 rewards=file["rewards"],
                 terminations=last,
