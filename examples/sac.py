@@ -1,5 +1,6 @@
 """rsl_rl's SAC through the adapter, scored beside the reference: `python -m examples.sac`."""
 
+import time
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,22 @@ from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 
 SCALE = 0.4
 """Of actions. SAC starts by trying its whole range, and the env's whole range fells a robot."""
+PRINT_SECONDS = 10.0
+
+
+class _Printer:
+    """rsl_rl's runner prints only when it also keeps a folder of logs."""
+
+    def __init__(self, worlds: int, steps: int) -> None:
+        self._worlds, self._steps, self._due = worlds, steps, 0.0
+
+    def __call__(self, _: Any, iteration: int, losses: dict[str, float], __: Any) -> None:
+        if (now := time.monotonic()) >= self._due:
+            self._due = now + PRINT_SECONDS
+            done = f"{(iteration + 1) * self._worlds:>9,} of {self._steps:,} steps"
+            print(
+                done, *(f"{name} {loss:.3f}" for name, loss in losses.items()), sep="  ", flush=True
+            )
 
 
 def main(
@@ -49,6 +66,7 @@ def main(
         },
     }
     runner = OffPolicyRunner(env, settings, device=device)
+    runner.iteration_callbacks.append(_Printer(worlds, steps))
     runner.learn(steps // worlds, init_at_random_ep_len=True)
     actor = runner.get_inference_policy("cpu")
 

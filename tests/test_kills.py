@@ -8,10 +8,10 @@ from pathlib import Path
 import minari
 import pytest
 from helpers import INSERT, assert_same
+from test_ppo import PATHS
 
 from locomanip.demonstrations import record
 
-ROOT = Path(__file__).parents[1]
 KILLER = """
 import os, random, signal, time
 from pathlib import Path
@@ -34,7 +34,7 @@ def kill_at_random(work, started, check, kills, seconds):
 
 
 def killing(program):
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    environment = os.environ | {"PYTHONPATH": PATHS, "OMP_NUM_THREADS": "1"}
     subprocess.run([sys.executable, "-c", KILLER + program], env=environment, check=True)
 
 
@@ -56,7 +56,7 @@ def check():
 
 def writing():
     try:
-        return max(path.stat().st_mtime_ns for path in Path("run").glob("checkpoint.*"))
+        return max(path.stat().st_mtime_ns for path in Path("run").rglob("*.pt"))
     except FileNotFoundError:
         return None
 

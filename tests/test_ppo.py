@@ -27,6 +27,7 @@ from examples.soap import Soap
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 
 ROOT = Path(__file__).parents[1]
+PATHS = os.pathsep.join((str(ROOT), str(Path(locomanip.__file__).parents[1])))
 SIZE = {"worlds": 4, "horizon": 8, "steps": 96, "epochs": 1, "minibatches": 2}
 TINY = Config(device="cpu", out=Path("run"), actor=(16,), critic=(16,), **SIZE)
 TINY_ARGS = shlex.split(
@@ -74,7 +75,7 @@ def test_a_resumed_run_keeps_its_curriculum_optimiser_and_normaliser():
     assert scalars("run/curriculum") == [0, 0, 1, 1, 1, 1, 1]
     assert "reward/foot_slip" in scalars("")
     assert [stage["from_step"] for stage in progress.stages] == [0, 96]
-    _, algorithm = loaded(config)
+    _, algorithm = loaded(dataclasses.replace(config, steps=224))
     assert algorithm.actor.obs_normalizer.count == 224
     assert {state["count"] for state in algorithm.optimizer.state.values()} == {7 * 2}
     with pytest.raises(ValueError, match=r"holds a run with env_id=G1Seated-v0"):
@@ -126,15 +127,28 @@ def test_fine_tuning_starts_from_the_reference_and_warms_up_the_critic_first():
         train(tiny(init=SEATED, out=Path("other")))
 
 
-def test_torchrun_trains_one_policy_in_two_processes():
+def test_torchrun_trains_one_policy_in_two_processes_at_one_level():
+    """The first process alone would earn the next level, and the second alone would not."""
+    Path("ranks.py").write_text("""
+import os, pathlib, runpy
+from examples.ppo import curriculum, train
+
+rank, collect, run = int(os.environ["RANK"]), train._collect, train.train
+train._collect = lambda *args: collect(*args) | {"reward/linear_tracking": (90.0, 0.0)[rank]}
+train.train = lambda config: pathlib.Path(f"level{rank}").write_text(str(run(config).curriculum))
+curriculum.CHECK_EVERY = 8
+runpy.run_module("examples.ppo", run_name="__main__")
+""")
     launch = (
         "--nproc-per-node 2 --rdzv-backend c10d --rdzv-endpoint 127.0.0.1:0 --local-addr 127.0.0.1"
     )
-    command = [sys.executable, "-m", "torch.distributed.run", *launch.split(), "-m", "examples.ppo"]
-    variables = os.environ | {"PYTHONPATH": str(ROOT), "GLOO_SOCKET_IFNAME": "lo"}
-    subprocess.run([*command, *TINY_ARGS, "--steps", "128"], check=True, env=variables, timeout=300)
+    command = [sys.executable, "-m", "torch.distributed.run", *launch.split(), "ranks.py"]
+    options = [*TINY_ARGS, "--steps", "128", "--curriculum-term", "linear_tracking"]
+    variables = os.environ | {"PYTHONPATH": PATHS, "GLOO_SOCKET_IFNAME": "lo"}
+    subprocess.run([*command, *options], check=True, env=variables, timeout=300)
     training = locomanip.load_policy("run/policy.onnx").metadata["training"]
     assert (training["iteration"], training["normalizer_count"]) == (2, 128)
+    assert [Path(f"level{rank}").read_text() for rank in (0, 1)] == ["0.1", "0.1"]
 
 
 def test_tied_networks_stay_symmetric_while_they_learn():

@@ -1,6 +1,6 @@
 """Every setting of a model-based run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal
 
@@ -39,7 +39,10 @@ class Costs:
 class Config(Run):
     """Improve a policy on the CPU. Running the same command again resumes."""
 
-    FIXED = ("init", "width", "blocks", "capacity")
+    # The stored steps are told apart by world from their places in the ring.
+    FIXED = ("env_id", "init", "width", "blocks", "capacity", "worlds")
+    REWARDING = tuple(f"costs.{cost.name}" for cost in fields(Costs))
+    TRAINER = "examples/model_based"
     OWN_KEY = "dynamics"
 
     env_id: Literal["G1Seated-v0"] = "G1Seated-v0"
@@ -48,7 +51,8 @@ class Config(Run):
     steps: int = 2_100_000
     """Env steps to train for."""
     init: str = "G1Seated-v0"
-    """The policy to start from: an ONNX file from either trainer, or the id for its reference."""
+    """The policy to start from: an ONNX file from either trainer, or the id for its reference.
+    One from this trainer keeps its own costs, but for those that you set."""
     save_seconds: float = 300.0
     bfloat16: bool = True
     """Faster on a CPU that has it, and much slower on one that does not."""

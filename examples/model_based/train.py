@@ -1,6 +1,7 @@
 """The training loop: take real steps, fit the model, improve the actor in it."""
 
 import time
+from contextlib import closing
 from functools import partial
 
 import torch
@@ -17,10 +18,12 @@ from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config as PpoConfig
 from examples.ppo.env import start_worlds
 from examples.ppo.export import export_policy, import_policy, network_settings
+from examples.ppo.inheriting import inherit_rewards
 from examples.ppo.log import per_second
 from examples.ppo.loop import run_to_the_end
 from locomanip import load_policy
 from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.files import sole_writer
 
 ERRORS = ("run/rms_vx", "run/rms_vy", "run/rms_yaw")
 
@@ -30,16 +33,29 @@ def train(config: Config) -> Progress:
     if config.threads:
         torch.set_num_threads(config.threads)
     torch.manual_seed(config.seed)
-    env, actor, parent = _start(config)
-    learner = Learner(config, env, actor)
-    progress = checkpoint.resume(learner, config)
-    progress.parent, progress.curriculum = progress.parent or parent, 1.0
+    with sole_writer(config.folder):
+        config = inherit_rewards(config)
+        env, actor, parent = _start(config)
+        with closing(env):
+            learner = Learner(config, env, actor)
+            progress = checkpoint.resume(learner, config)
+            progress.refuse_idle(config, _passed(config, progress))
+            progress.parent, progress.curriculum = progress.parent or parent, 1.0
 
-    start_worlds(env, config.seed, 0, progress.iteration)
-    run = config, progress, learner, env
-    run_to_the_end(config, progress, partial(_iterate, *run), partial(_save, *run), ERRORS)
-    env.close()
+            start_worlds(env, config.seed, 0, progress.iteration)
+            run = config, progress, learner, env
+            run_to_the_end(config, progress, partial(_iterate, *run), partial(_save, *run), ERRORS)
     return progress
+
+
+def _passed(config: Config, progress: Progress) -> list[str]:
+    """The options of the run's beginning, if that is over under their old and new values."""
+    was, spans = progress.previous(config), {"warmup": 1, "actor_start": 2}
+    return [
+        name
+        for name, span in spans.items()
+        if span * max(was[name], getattr(config, name)) <= progress.steps
+    ]
 
 
 def _start(config: Config) -> tuple[RslRlVecEnv, MLPModel, dict]:
@@ -91,9 +107,9 @@ def _collect(config: Config, learner: Learner, env: RslRlVecEnv) -> tuple[Steps,
         logs.append(extras["log"])
     steps = Steps(*map(torch.stack, zip(*rows, strict=True)))
     errors = tracking_errors(learner.imagination.terms(steps.state)).square().mean((0, 1)).sqrt()
-    return steps, per_second(logs, dt) | dict(zip(ERRORS, errors.tolist(), strict=True))
+    return steps, per_second(logs, env) | dict(zip(ERRORS, errors.tolist(), strict=True))
 
 
 def _save(config: Config, progress: Progress, learner: Learner, env: RslRlVecEnv) -> None:
     checkpoint.save(config.folder, learner, progress)
-    export_policy(config.policy_path, learner.mean_actor, env, progress, "examples/model_based")
+    export_policy(config.policy_path, learner.mean_actor, env, progress, config.TRAINER)

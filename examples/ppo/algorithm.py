@@ -21,8 +21,11 @@ from examples.ppo.tactile import TactileActor
 from examples.ppo.tying import TiedWeights
 from examples.soap import Soap
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
+from locomanip.commands import VELOCITY, PoseCommand, VelocityCommand
+from locomanip.core import SUCCESS, Task
 from locomanip.core.names import by_pattern
-from locomanip.envs.by_touch.replay import CLIP_END
+from locomanip.core.task import is_failure
+from locomanip.observations import CurrentCommand
 
 GROUPS = {"actor": ["actor"], "critic": ["critic"]}
 """The actor never sees the critic's privileged observations."""
@@ -43,6 +46,8 @@ class ReferencePPO(PPO):
     ties: Sequence[TiedWeights] = ()
     command: slice | None = None
     """Where the critic sees the command, if a new command is to count as a time-out."""
+    interruptions: Sequence[str] = ()
+    """Terminations that count as time-outs, such as the end of a clip."""
     internal_model: EstimatorTraining | None = None
     """Trains the actor's estimator, if it has one."""
 
@@ -55,6 +60,17 @@ class ReferencePPO(PPO):
         for optimizer, tie in product(optimizers, ties):
             optimizer.register_step_pre_hook(lambda *_, tie=tie: tie.tie_gradients())
             optimizer.register_step_post_hook(lambda *_, tie=tie: tie.tie_weights())
+
+    def set_learning_rate(self, rate: float, *, restart: bool) -> None:
+        """Loading brings the checkpoint's rates. The adaptive one stays, unless `restart`."""
+        if restart:
+            self.learning_rate = rate
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.learning_rate
+            if "fixed_lr" in group:
+                group["fixed_lr"] = rate
+        for group in self.internal_model.optimizer.param_groups if self.internal_model else ():
+            group["lr"] = rate
 
     def update(self) -> tuple[dict[str, float], dict[str, float]]:
         losses, stats = super().update()
@@ -81,8 +97,8 @@ class ReferencePPO(PPO):
         self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
     ) -> dict[str, torch.Tensor]:
         final, cut = extras["final_obs"]["critic"], extras["time_outs"]
-        if isinstance(self.actor, TactileActor):  # The end of a clip is only a time-out.
-            cut = cut | extras["log"][f"termination/{CLIP_END}"]
+        for name in self.interruptions:
+            cut = cut | extras["log"][f"termination/{name}"]
         if self.command is not None:
             old = self.transition.observations["critic"][:, self.command]
             redrawn = (final[:, self.command] - old).abs().amax(-1) > COMMAND_JUMP
@@ -136,6 +152,20 @@ def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]
     return actor, critic
 
 
+def observed_command(task: Task) -> str | None:
+    """The name of the critic's term that shows the velocity command."""
+    for name, (term, *_) in task.critic_observations.items():
+        if isinstance(term, CurrentCommand) and (
+            term.name == VELOCITY or isinstance(task.commands[term.name], VelocityCommand)
+        ):
+            return name
+    return None
+
+
+def _draws_commands(task: Task) -> bool:
+    return any(isinstance(own, VelocityCommand | PoseCommand) for own in task.commands.values())
+
+
 def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | None) -> PPO:
     """New networks and their optimiser. `ranks` is rsl_rl's `multi_gpu_cfg`."""
     obs, device = env.get_observations(), str(env.device)
@@ -160,8 +190,19 @@ def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | Non
         algorithm.internal_model = InternalModel(config, actor).to(device)
     elif config.variant == "pooled":
         algorithm.internal_model = Regression(config, actor, critic).to(device)
-    if config.cut_at_commands:
-        algorithm.command = env.env.layout["critic"].get("command")
+    task = env.env.loop.task
+    if isinstance(actor, TactileActor):
+        algorithm.interruptions = [
+            name for name, term in task.terminations.items()
+            if name != SUCCESS and not is_failure(name, term)
+        ]  # fmt: skip
+    if config.cut_at_commands and (seen := observed_command(task)):
+        algorithm.command = env.env.layout["critic"][seen]
+    elif config.cut_at_commands and _draws_commands(task):
+        raise ValueError(
+            f"The critic of {config.env_id} observes no velocity command. "
+            "Pass --no-cut-at-commands."
+        )
     if config.symmetry and not config.tied:
         algorithm.symmetry = OnePassSymmetry(
             env,

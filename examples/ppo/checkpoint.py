@@ -1,19 +1,18 @@
 """Checkpoints that survive a kill, and that run no code when they are loaded."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import torch
-
-from examples.checkpoints import read_checkpoint
+from examples.checkpoints import read_checkpoint, write_checkpoint
 from examples.ppo.config import Run
-from locomanip.files import replacing
+from locomanip.policies.file import PolicyFile
 
 VERSION = 1
 FILE_NAME = "checkpoint.pt"
-_LOCAL = ("out", "threads", "save_seconds")
+_LOCAL = ("out", "threads", "save_seconds", "unset")
 
 
 @dataclass
@@ -32,12 +31,37 @@ class Progress:
     def adopt(self, config: Run) -> None:
         """Record the settings from here on, if they are new."""
         settings = settings_of(config)
+        self.stages = self.begun_stages()
         last = last_settings(self.stages, type(config)) if self.stages else settings
-        if changed := [name for name in config.FIXED if last[name] != settings[name]]:
-            was = ", ".join(f"{name}={last[name]}" for name in changed)
-            raise ValueError(f"{config.folder} holds a run with {was}. Choose another --out.")
-        if not self.stages or last != settings:
+        _refuse(config, last, config.FIXED, "That cannot change. Choose another --out.")
+        if self.stages and self.steps >= config.steps:
+            _refuse(
+                config,
+                last,
+                (name for name in settings if name != "device"),
+                f"It has done its {self.steps:,} steps. Raise --steps, or choose another --out.",
+            )
+        elif not self.stages or last != settings:
             self.stages.append({"from_step": self.steps, "settings": settings})
+
+    def begun_stages(self) -> list[dict[str, Any]]:
+        """Those under which a step was taken."""
+        return [stage for stage in self.stages if stage["from_step"] < self.steps]
+
+    def previous(self, config: Run) -> dict[str, Any]:
+        """The settings of the step before this one. At a run's start, those of its first."""
+        return last_settings(self.begun_stages() or self.stages, type(config))
+
+    def refuse_idle(self, config: Run, names: Iterable[str]) -> None:
+        """Refuse a change to these settings, on which the rest of the run does not depend."""
+        advice = "A change to that would have no effect on the rest of it."
+        _refuse(config, self.previous(config), names, advice)
+
+
+def _refuse(config: Run, last: dict[str, Any], names: Iterable[str], advice: str) -> None:
+    settings = settings_of(config)
+    if was := ", ".join(f"{name}={last[name]}" for name in names if last[name] != settings[name]):
+        raise ValueError(f"{config.folder} holds a run with {was}. {advice}")
 
 
 def settings_of(config: Run) -> dict[str, Any]:
@@ -51,10 +75,26 @@ def last_settings(stages: list[dict[str, Any]], kind: type[Run]) -> dict[str, An
     return settings_of(kind()) | stages[-1]["settings"]
 
 
+def ancestor_settings(policy: PolicyFile, kind: type[Run]) -> dict[str, Any] | None:
+    """Those of the last run of this trainer that the policy comes from, if there was one."""
+    training = policy.metadata.get("training")
+    while training and training.get("trainer") != kind.TRAINER:
+        training = training.get("parent")
+    return last_settings(training["stages"], kind) if training else None
+
+
+def stored_stages(config: Run) -> list[dict[str, Any]]:
+    """Those of the run's checkpoint, if it has one."""
+    path = config.folder / FILE_NAME
+    if not path.exists():
+        return []
+    return Progress(**read_checkpoint(path, VERSION, config.OWN_KEY)["progress"]).begun_stages()
+
+
 def save(folder: Path, algorithm: Any, progress: Progress) -> None:
     """Write weights, normalisers, optimiser and progress."""
-    with replacing(folder / FILE_NAME) as file:
-        torch.save({"version": VERSION, "progress": asdict(progress), **algorithm.save()}, file)
+    contents = {"version": VERSION, "progress": asdict(progress), **algorithm.save()}
+    write_checkpoint(folder / FILE_NAME, contents)
 
 
 def resume(algorithm: Any, config: Run) -> Progress:
@@ -68,7 +108,7 @@ def resume(algorithm: Any, config: Run) -> Progress:
         progress = Progress()
         progress.adopt(config)
         return progress
-    saved = read_checkpoint(path, VERSION, config.OWN_KEY, algorithm.device)
+    saved = read_checkpoint(path, VERSION, config.OWN_KEY)
     progress = Progress(**saved["progress"])
     progress.adopt(config)
     algorithm.load(saved, None, strict=True)

@@ -1,8 +1,10 @@
 """Every setting of a training run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
+
+from tyro.conf import Suppress
 
 Pairs = tuple[tuple[str, float], ...]
 
@@ -13,6 +15,10 @@ class Run:
 
     FIXED: ClassVar[tuple[str, ...]]
     """The settings that cannot change when a run is resumed."""
+    REWARDING: ClassVar[tuple[str, ...]]
+    """The settings that decide what is rewarded. A dot leads into a group of them."""
+    TRAINER: ClassVar[str]
+    """How a policy file names this trainer."""
     OWN_KEY: ClassVar[str]
     """A key that only this trainer's checkpoints have."""
 
@@ -25,6 +31,10 @@ class Run:
     save_seconds: float = 60.0
     steps: int = 983_040_000
     """Env steps to train for, over all worlds and processes."""
+    init: str | None = None
+    unset: Suppress[tuple[tuple[str, Any], ...] | None] = field(default=None, compare=False)
+    """Which of `REWARDING` nobody chose, with the values that they have for want of a choice.
+    While one has that value, `init`'s takes its place. By default: all, with their defaults."""
 
     @property
     def folder(self) -> Path:
@@ -49,13 +59,20 @@ class Config(Run):
     FIXED = (
         *("env_id", "variant", "actor", "critic", "encoder", "estimator", "activation"),
         *("action_scale", "optimizer", "tied", "init", "critic_extras"),
+        *("std", "std_by_joint", "new_std"),
     )
+    REWARDING = (
+        *("rewards", "foot_slip", "failure_cost", "hand_drift", "foot_drift", "imbalance"),
+        *("missed_step", "march", "give_up"),
+    )
+    TRAINER = "examples/ppo"
     OWN_KEY = "critic_state_dict"
 
     device: str = "cuda"
     """cpu, cuda, or warp-cpu. Under torchrun, each process takes its own GPU."""
     init: str | None = None
-    """Fine-tune this policy: an ONNX file from this trainer, or an id for its reference policy."""
+    """Fine-tune this policy: an ONNX file from this trainer, or an id for its reference policy.
+    It keeps its own rewards, but for the options that you set."""
     critic_warmup: int = 50
     """When fine-tuning, iterations in which only the new critic learns."""
     new_std: bool = False
@@ -68,7 +85,7 @@ class Config(Run):
     tied: bool = False
     """Get that symmetry from tied weights instead, which is exact and cheaper."""
     foot_slip: bool = False
-    """The paper's FS: keep the task's foot_slip reward."""
+    """The paper's FS: keep the task's cost on slipping feet."""
     curriculum: bool = True
     """The paper's CC: train at curriculum level 0 for the first curriculum_share of the steps."""
     curriculum_share: float = 0.2
@@ -152,6 +169,8 @@ class Config(Run):
     def __post_init__(self) -> None:
         self._require_positive("steps", "worlds", "horizon", "epochs", "minibatches", "std")
         self._require_positive("estimator_epochs", "estimator_minibatches", "learning_rate")
+        optional = "episode_steps", "give_up"
+        self._require_positive(*(name for name in optional if getattr(self, name) is not None))
         if self.minibatches > self.worlds * self.horizon:
             raise ValueError("There are more minibatches than samples (worlds times horizon).")
 

@@ -23,7 +23,7 @@ class Layout:
 
     def __init__(self, env: Any) -> None:
         actor, critic = env.layout["actor"], env.layout["critic"]
-        if not set(CONTEXT) <= set(actor):
+        if not (set(CONTEXT) <= set(actor) and {*CONTEXT, "linear_velocity"} <= set(critic)):
             raise ValueError(f"{env.spec.id} has no hand forces to encode. Pass --variant mlp.")
         self.history = env.loop.task.history[0].frames
         self.context = slice(critic["upper_pos"].start, critic["hand_force"].stop)

@@ -21,7 +21,7 @@ from locomanip.core.random import first_seed
 from locomanip.core.task import Command, Event, Observation, Task
 from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
-from locomanip.rewards import failure
+from locomanip.rewards import FootSlip, failure
 
 SHAPING = whole_body.REWARDS | walking.REWARDS
 """Rewards that `--rewards` adds to a task that lacks them."""
@@ -33,8 +33,10 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
     rewards: dict[str, Any] = dict(config.rewards)
     new = [name for name in rewards if name in SHAPING and name not in task.rewards]
     rewards |= {name: (SHAPING[name], rewards[name]) for name in new}
-    if "foot_slip" in task.rewards and not config.foot_slip:
-        rewards.setdefault("foot_slip", None)
+    if config.foot_slip and not slip_costs(task):
+        raise ValueError(f"{config.env_id} has no FootSlip reward for --foot-slip to keep.")
+    if not config.foot_slip:
+        rewards = dict.fromkeys(slip_costs(task)) | rewards
     added = {
         "failure": (failure, -config.failure_cost),
         "hand_drift": (standing.HANDS_IN_PLACE, config.hand_drift),
@@ -43,9 +45,17 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         "marching": (standing.marching, config.march),
         "missed_step": (standing.missed_step, -config.missed_step),
     }
+    for name, (term, weight) in added.items():
+        if weight and name in task.rewards and task.rewards[name].term != term:
+            raise ValueError(
+                f"An option adds a reward {name!r}, and the task has another so named."
+            )
+        if weight and name in rewards:
+            raise ValueError(f"Both --rewards and an option of its own set the weight of {name!r}.")
     rewards |= {name: reward for name, reward in added.items() if reward[1]}
-    if config.curriculum_term not in (None, *task.rewards):
-        raise ValueError(f"--curriculum-term must be one of {', '.join(task.rewards)}.")
+    paying = [name for name in task.rewards if rewards.get(name, True)]
+    if config.curriculum_term not in (None, *paying):
+        raise ValueError(f"--curriculum-term must be one of {', '.join(paying)}.")
     commands = {name: _paced(command, config) for name, command in task.commands.items()}
     return RslRlVecEnv(
         config.env_id,
@@ -60,6 +70,11 @@ def make_env(config: Config, device: str) -> RslRlVecEnv:
         terminations={"toppling": standing.Toppling(config.give_up)} if config.give_up else None,
         events={name: _scaled(event, config) for name, event in task.randomization.items()},
     )
+
+
+def slip_costs(task: Task) -> list[str]:
+    """The names of the rewards that `--foot-slip` keeps."""
+    return [name for name, reward in task.rewards.items() if isinstance(reward.term, FootSlip)]
 
 
 def start_worlds(env: RslRlVecEnv, seed: int, rank: int, iteration: int) -> None:
@@ -86,7 +101,7 @@ def _paced(command: Command, config: Config) -> Command:
             return replace(command, seconds=config.command_seconds)
         case GripperWaypoints() if config.low_drills:
             return whole_body.LowDrills(command, config.low_drills)
-        case ForceCommand() if config.force_chance:
+        case ForceCommand() if config.force_chance is not None:
             return replace(command, chance=config.force_chance)
     return command
 

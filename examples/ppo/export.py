@@ -9,15 +9,13 @@ import onnx
 import torch
 from rsl_rl.models import MLPModel
 
-from examples.ppo.checkpoint import Progress, last_settings, settings_of
+from examples.ppo.checkpoint import Progress, ancestor_settings, settings_of
 from examples.ppo.config import Config
 from examples.ppo.tactile import TactileActor
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.policies import load_policy, save_policy
 from locomanip.policies.exporting import to_onnx
 from locomanip.policies.file import PolicyFile
-
-TRAINER = "examples/ppo"
 
 
 class Deployed(torch.nn.Module):
@@ -33,7 +31,7 @@ class Deployed(torch.nn.Module):
 
 
 def export_policy(
-    path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progress, trainer: str = TRAINER
+    path: Path, actor: MLPModel, env: RslRlVecEnv, progress: Progress, trainer: str = Config.TRAINER
 ) -> None:
     """Write one ONNX file that needs nothing else, and that `import_policy` can go on from."""
     inputs = {"observation": torch.zeros(2, actor.obs_dim)}
@@ -49,12 +47,11 @@ def export_policy(
 
 def network_settings(policy: PolicyFile) -> dict[str, Any]:
     """Those of the last run of PPO that the policy comes from."""
-    training = policy.metadata.get("training")
-    while training and training.get("trainer") != TRAINER:
-        training = training.get("parent")
-    if not training:
-        raise ValueError(f"{policy.path} was not made by {TRAINER}, so it cannot be fine-tuned.")
-    return last_settings(training["stages"], Config)
+    if not (settings := ancestor_settings(policy, Config)):
+        raise ValueError(
+            f"{policy.path} was not made by {Config.TRAINER}, so it cannot be fine-tuned."
+        )
+    return settings
 
 
 def import_policy(source: str, actor: MLPModel, env: RslRlVecEnv, config: Config) -> dict:

@@ -1,57 +1,65 @@
 """Progress in the terminal, and every scalar in TensorBoard."""
 
-from typing import Self
+import time
+from typing import Any
 
 import torch
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Run
-from locomanip.core import SUCCESS
-from locomanip.envs.by_touch.replay import CLIP_END
+from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.core.task import is_failure
+from locomanip.files import naming
 
 PRINT_SECONDS = 10.0
 
 
-def per_second(logs: list[dict[str, torch.Tensor]], dt: float) -> dict[str, float]:
-    """Each term's mean over these steps and all worlds."""
+def per_second(logs: list[dict[str, torch.Tensor]], env: RslRlVecEnv) -> dict[str, float]:
+    """Each term's mean over these steps and all worlds, and the sum of those that are failures."""
+    loop = env.env.loop
     stacks = {name: torch.stack([log[name] for log in logs]) for name in logs[0]}
-    return {name: rows.float().mean().item() / dt for name, rows in stacks.items()}
+    rates = {name: rows.float().mean().item() / loop.state.period for name, rows in stacks.items()}
+    failures = [name for name, term in loop.task.terminations.items() if is_failure(name, term)]
+    total = sum(rates[f"termination/{name}"] for name in (*failures, "diverged"))
+    return rates | {"run/failures": total}
 
 
 class Log:
     """A resumed run drops from the curves what was logged after its checkpoint.
 
-    The terminal shows the rate of failures, and the scalars named in `printed`.
+    The terminal shows the rate of failures, and the scalars named in `printed`. The events are
+    written here and now: `SummaryWriter`'s thread dies with a traceback on a full disk.
     """
 
     def __init__(self, config: Run, progress: Progress, *printed: str) -> None:
         self._config, self._progress, self._printed = config, progress, printed
-        self._writer = SummaryWriter(config.folder, purge_step=progress.steps + 1)
+        self._path = config.folder / f"events.out.tfevents.{time.time_ns()}"
         self._printed_at = -PRINT_SECONDS
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._writer.close()
+        self._append(file_version="brain.Event:2")
+        start = SessionLog(status=SessionLog.START)
+        self._append(step=progress.steps + 1, session_log=start)
 
     def write(self, scalars: dict[str, float]) -> None:
         """Record one iteration."""
         progress = self._progress
-        for name, value in scalars.items():
-            self._writer.add_scalar(name, value, progress.steps)
+        values = [Summary.Value(tag=name, simple_value=value) for name, value in scalars.items()]
+        self._append(step=progress.steps, summary=Summary(value=values))
         if progress.seconds - self._printed_at < PRINT_SECONDS:
             return
         self._printed_at = progress.seconds
         rate = scalars["run/steps_per_second"]
         minutes = max(self._config.steps - progress.steps, 0) / rate / 60
-        failures = sum(value for name, value in scalars.items() if name.startswith("termination/"))
-        failures -= sum(scalars.get(f"termination/{name}", 0.0) for name in (SUCCESS, CLIP_END))
         print(
             f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
-            f"failures {failures:.3f}/s",
+            f"failures {scalars['run/failures']:.3f}/s",
             *(f"{name.partition('/')[2]} {scalars[name]:.3f}" for name in self._printed),
             sep="  ",
             flush=True,
         )
+
+    def _append(self, **fields: Any) -> None:
+        with naming(self._path), self._path.open("ab") as file:
+            RecordWriter(file).write(Event(wall_time=time.time(), **fields).SerializeToString())

@@ -28,7 +28,7 @@ class PooledActor(EstimatingActor):
 
     def __init__(self, config: Config, env: RslRlVecEnv, *args: Any, **kwargs: Any) -> None:
         critic = env.env.layout["critic"]
-        if not set(ESTIMATED) <= set(critic):
+        if not set(ESTIMATED) <= set(critic) or "clock" not in env.env.layout["actor"]:
             raise ValueError(f"--variant pooled is for the Go2's tasks, not {env.env.spec.id}.")
         frames = env.env.loop.task.history[0].frames
         self.frame = env.env.layout["actor"]["clock"].stop // frames

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from examples.ppo.config import Config
+from examples.ppo.inheriting import leaving_rewards_unset
 
 RECIPES = {
     "paper": ("The settings of the Stay Seated paper (SY+CC), for a GPU.", Config()),
@@ -138,12 +139,14 @@ RECIPES = {
         ),
     ),
 }
+RECIPES = {name: (text, leaving_rewards_unset(own)) for name, (text, own) in RECIPES.items()}
 RECIPES["go2-touch-cpu"] = (
     "Stage 2 of the Go2, from the stage-1 reference, with that one's last rewards.",
     replace(
         RECIPES["go2-cpu"][1],
         env_id="Go2TactileTrack-v0",
         init="Go2ArmTrack-v0",
+        unset=(),  # Stage 2 changes the rewards on purpose.
         steps=2_800_000,
         critic_warmup=20,
         new_std=True,

@@ -4,6 +4,7 @@ It trains and scores whatever is not yet in `--out`, so it can be stopped and ru
 """
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,6 +19,7 @@ from locomanip.checks import check_count
 from locomanip.cli import reporting_errors
 from locomanip.evaluation.protocols import MAX_EPISODES
 from locomanip.evaluation.tracking import PAPER
+from locomanip.files import sole_writer
 from locomanip.tables import markdown_table
 
 SWITCHES = {"SY": "symmetry", "FS": "foot_slip", "CC": "curriculum"}
@@ -65,8 +67,8 @@ def main(
     given: Any = {"steps": steps, "worlds": worlds, "device": device, "threads": threads}
     base = replace(RECIPES[recipe][1], **{k: v for k, v in given.items() if v is not None})
     scores: dict[str, list[dict[str, float]]] = {name: [] for name in CONDITIONS}
-    for seed in range(seeds):
-        for name, runs in scores.items():
+    with sole_writer(out):
+        for seed, (name, runs) in product(range(seeds), scores.items()):
             config = replace(configured(base, name), seed=seed, out=out / name / str(seed))
             train(config)
             report = kept_report(

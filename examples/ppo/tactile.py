@@ -16,9 +16,11 @@ from tensordict import TensorDict
 from examples.ppo.config import Config
 from examples.ppo.pooled import PooledActor
 from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.cli import reporting_errors
 from locomanip.envs.by_touch.controller import STAGE_1_SIZE
 from locomanip.envs.by_touch.whole_body import NUDGES
 from locomanip.envs.go2_arm_track import FRAMES
+from locomanip.files import replacing
 from locomanip.policies import load_policy
 
 FEELING_SCALE = (20.0, *[2.0] * 4, *[10.0] * 4)
@@ -96,9 +98,12 @@ def freeze(policy: str, path: Path, /) -> None:
             for part in ("weight", "bias"):
                 values = np.ascontiguousarray(own[f"{name}.{2 * layer}.{part}"].T * scale)
                 weights[f"{name.removeprefix('mlp.')}_{part}_{layer}"] = values
-    with path.open("xb") as file:
+    if path.exists():
+        raise FileExistsError(f"{path} exists. Choose another name, or delete that file.")
+    with replacing(path) as file:
         np.savez(file, version=1, **weights)
 
 
 if __name__ == "__main__":
-    tyro.cli(freeze)
+    with reporting_errors("tactile"):
+        tyro.cli(freeze)

@@ -2,8 +2,10 @@
 
 import os
 import time
+from contextlib import ExitStack
 from functools import partial
 
+import gymnasium as gym
 import torch
 from rsl_rl.algorithms import PPO
 
@@ -13,9 +15,13 @@ from examples.ppo.checkpoint import Progress
 from examples.ppo.config import Config
 from examples.ppo.env import make_env, start_worlds
 from examples.ppo.export import export_policy, import_policy
+from examples.ppo.inheriting import inherit_rewards
 from examples.ppo.log import per_second
 from examples.ppo.loop import run_to_the_end
+from examples.ppo.resuming import refuse_unusable_changes
+from locomanip import load_policy
 from locomanip.adapters.rsl_rl import RslRlVecEnv
+from locomanip.files import sole_writer
 
 PRINTED = ("run/reward", "run/std", "run/curriculum")
 
@@ -23,13 +29,37 @@ PRINTED = ("run/reward", "run/std", "run/curriculum")
 def train(config: Config) -> Progress:
     """Train until `config.steps`, from the run's checkpoint if it has one."""
     rank, processes, device = _join_processes(config.device)
+    with ExitStack() as stack:
+        if processes > 1:
+            stack.callback(torch.distributed.destroy_process_group)
+        if rank == 0:
+            stack.enter_context(sole_writer(config.folder))
+        config = inherit_rewards(config, quietly=rank > 0)
+        env = _make_env(config, device)
+        stack.callback(env.close)
+        return _train_in(env, config, rank, processes)
+
+
+def _make_env(config: Config, device: str) -> RslRlVecEnv:
+    """A policy of another task is named as such, rather than by a reward that this one lacks."""
+    try:
+        return make_env(config, device)
+    except ValueError:
+        if config.init and config.variant != "tactile":
+            load_policy(config.init).check(gym.make(config.env_id))
+        raise
+
+
+def _train_in(env: RslRlVecEnv, config: Config, rank: int, processes: int) -> Progress:
     if config.threads:
         torch.set_num_threads(config.threads)
     torch.manual_seed(config.seed)
-    env = make_env(config, device)
     ranks = {"global_rank": rank, "world_size": processes} if processes > 1 else None
     algorithm = make_algorithm(config, env, ranks)
     progress = checkpoint.resume(algorithm, config)
+    refuse_unusable_changes(config, progress)
+    new_rate = config.learning_rate != progress.previous(config)["learning_rate"]
+    algorithm.set_learning_rate(config.learning_rate, restart=new_rate)
     if config.init and not progress.iteration:
         parent = import_policy(config.init, algorithm.actor, env, config)
         progress.parent, progress.curriculum = parent, parent["curriculum"]
@@ -44,9 +74,6 @@ def train(config: Config) -> Progress:
     else:
         while progress.steps < config.steps:
             iterate()
-    if processes > 1:
-        torch.distributed.destroy_process_group()
-    env.close()
     return progress
 
 
@@ -71,6 +98,8 @@ def _iterate(
     remaining = 1 + (config.anneal - 1) * progress.steps / config.steps
     algorithm.desired_kl, algorithm.entropy_coef = config.kl * remaining, config.entropy * remaining
     scalars = _collect(algorithm, env, config.horizon)
+    if processes > 1:  # The curriculum goes by these, and must be at one level everywhere.
+        scalars = _mean_over_processes(scalars, env.device)
     warming_up = bool(config.init) and progress.iteration < config.critic_warmup
     scalars |= _update(algorithm, critic_only=warming_up)
 
@@ -83,6 +112,12 @@ def _iterate(
         "run/steps_per_second": steps / seconds,
         "run/curriculum": progress.curriculum,
     }
+
+
+def _mean_over_processes(scalars: dict[str, float], device: torch.device) -> dict[str, float]:
+    sums = torch.tensor(list(scalars.values()), device=device)
+    torch.distributed.all_reduce(sums)
+    return dict(zip(scalars, (sums / torch.distributed.get_world_size()).tolist(), strict=True))
 
 
 def _save(config: Config, progress: Progress, algorithm: PPO, env: RslRlVecEnv) -> None:
@@ -105,7 +140,7 @@ def _collect(algorithm: PPO, env: RslRlVecEnv, horizon: int) -> dict[str, float]
         algorithm.process_env_step(obs, rewards, dones, extras)
         logs.append(extras["log"] | {"run/reward": rewards})
     algorithm.compute_returns(obs)
-    return per_second(logs, env.env.loop.state.period)
+    return per_second(logs, env)
 
 
 def _update(algorithm: PPO, *, critic_only: bool) -> dict[str, float]:
