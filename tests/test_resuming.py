@@ -54,7 +54,7 @@ PPO_CASES = {
             "estimator_minibatches": 2,
         },
     ),
-    "G1, level 1": (replace(G1, curriculum=False), {"start_spread": 3.0}, {}),
+    "seated": (replace(G1, env_id=SEATED, curriculum=False), {"start_spread": 3.0}, {}),
     "H1-2": (
         tiny(give_up=0.02, clip=1e-3, **FIRST),
         {

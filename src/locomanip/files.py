@@ -13,8 +13,6 @@ from typing import Any, BinaryIO
 
 import psutil
 
-from locomanip.extras import require
-
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
@@ -70,7 +68,8 @@ class QuietFile(io.FileIO):
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """Refuse a folder that another process holds. The system frees that of a killed one."""
-    filelock = require("filelock", extra="diffusion")
+    import filelock  # noqa: PLC0415  It comes with the extras that train and record.
+
     folder.mkdir(parents=True, exist_ok=True)
     try:
         held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
