@@ -6,6 +6,7 @@ import gymnasium as gym
 import numpy as np
 import torch
 from helpers import BY_TOUCH, FRUIT, actions, at_joints, play, started
+from pretend_cuda import pretend_cuda
 
 
 def test_both_backends_agree_step_by_step(env_id):
@@ -31,10 +32,23 @@ def test_both_backends_agree_step_by_step(env_id):
     assert np.quantile(reward_errors, 0.9) < 1e-4
 
 
-def test_every_term_can_be_captured(env_id):
+def test_every_term_can_be_captured_and_its_graph_replays_it_exactly(env_id):
+    """Under the stand-in for a GPU, which also refuses to mix its tensors with the host's."""
+
+    def results(device):
+        envs = started(env_id, 2, device=device, privileged=True, max_episode_steps=2)
+        steps = play(envs, actions(envs, 4))
+        return torch.cat(
+            [own.flatten() for seen, pay, *_ in steps for own in (*seen.values(), pay)]
+        )
+
     with warnings.catch_warnings(action="error", category=RuntimeWarning):
-        envs = started(env_id, 2, device="warp-cpu", privileged=True)
-    assert torch.isfinite(play(envs, actions(envs, 1))[0][1]).all()
+        eager = results("warp-cpu")
+        with pretend_cuda():
+            replayed = results("cuda")
+            assert replayed.is_cuda
+    assert eager.isfinite().all()
+    assert torch.equal(replayed, eager)
 
 
 def test_both_backends_draw_the_same_commands_and_noise(env_id):

@@ -29,12 +29,13 @@ def select_backend(
 ) -> Callable[[mujoco.MjModel], Physics]:
     """A function from a model to its batch of worlds on `device`."""
     check_count("num_envs", num_worlds, MAX_WORLDS)
-    if num_worlds > room.UNCHECKED_WORLDS and not device.startswith("cuda"):
-        room.require_room(num_worlds, _host_bytes_per_world(task), room.free_host_bytes(), "cpu")
+    own = _bytes_per_world(task) if num_worlds > room.UNCHECKED_WORLDS else 0
     shape = {"num_worlds": int(num_worlds), "substeps": task.substeps}
     if device == "cpu":
         if num_threads is not None:
             check_count("num_threads", num_threads, MAX_THREADS)
+        if own:
+            room.require_room(num_worlds, lambda count: count * own, room.free_host_bytes(), "cpu")
         return partial(CpuBatch, **shape, num_threads=num_threads or 0)
     if not re.fullmatch(r"cuda(:\d+)?|warp-cpu", device):
         raise ValueError(f"device must be 'cpu', 'cuda', 'cuda:N' or 'warp-cpu', not {device!r}.")
@@ -44,10 +45,11 @@ def select_backend(
         device=device.removeprefix("warp-"),
         max_contacts=max_contacts or task.max_contacts,
         max_constraints=max_constraints or task.max_constraints,
+        term_bytes=own,
     )
 
 
-def _host_bytes_per_world(task: Task) -> int:
+def _bytes_per_world(task: Task) -> int:
     one = partial(CpuBatch, num_worlds=1, substeps=task.substeps, num_threads=1)
     arrays = Loop(task, one, privileged=True).arrays().values()
     images = sum(3 * image.width * image.height for image in task.images.values())

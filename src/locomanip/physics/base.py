@@ -90,7 +90,7 @@ class Physics(ABC):
         """Catch up after `arrays()` were overwritten."""
 
     def wait(self) -> None:  # noqa: B027
-        """Return once the device has finished its work."""
+        """Return once the device has finished its work, and report what went wrong in it."""
 
     def can_vary(self, name: str) -> bool:
         """Whether this backend's physics reads the model field `name` per world."""

@@ -1,11 +1,9 @@
 """Many worlds on MuJoCo Warp, seen as torch tensors."""
 
 import dataclasses
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import mujoco
@@ -16,6 +14,8 @@ import warp as wp
 
 from locomanip.physics import graphs, room
 from locomanip.physics.base import MAX_SPEED, Array, Op, Physics
+from locomanip.physics.devices import open_device
+from locomanip.physics.forks import ForkGuard
 
 _MOCAP = "mocap_pos", "mocap_quat"
 _STATE = (
@@ -32,7 +32,7 @@ _PER_WORLD_FIELDS = {
 
 
 class WarpBatch(Physics):
-    """On a CUDA device, physics and terms replay as graphs on one stream of their own.
+    """On a CUDA device, physics and terms replay as graphs on Warp's stream.
 
     Forces read zero in an episode's first observation: solving for them after each reset would
     cost as much as a physics step.
@@ -49,15 +49,22 @@ class WarpBatch(Physics):
         device: str,
         max_contacts: int,
         max_constraints: int,
+        term_bytes: int = 0,
     ) -> None:
-        self.device = _open(device)
+        """`term_bytes` is the memory that each world needs besides its physics."""
+        self.device = open_device(device)
         buffers = {"nconmax": max_contacts, "njmax": max_constraints}
         if num_worlds > room.UNCHECKED_WORLDS:
-            _require_room(model, num_worlds, buffers, self.device)
+            _require_room(model, num_worlds, buffers, term_bytes, self.device)
+        self._kept: list[object] = []  # What calls the driver when it is freed.
+        self._guard = ForkGuard("This env's MuJoCo Warp", self._kept)
         super().__init__(model, num_worlds, substeps)
         self._room = f"max_contacts={max_contacts}, max_constraints={max_constraints}"
-        self._stream = torch.cuda.Stream(self.device) if self.device.type == "cuda" else None
-        self._warp_stream = None if self._stream is None else wp.stream_from_torch(self._stream)
+        # Warp frees its temporaries on CUDA's default stream. That waits for Warp's own stream,
+        # but not for one that torch made, whose kernels might still be using them.
+        on_gpu = self.device.type == "cuda"
+        self._warp_stream = wp.get_stream(str(self.device)) if on_gpu else None
+        self._stream = wp.stream_to_torch(self._warp_stream) if on_gpu else None
         with self._scope():
             self.m = mjw.put_model(model)
             self.m.opt.warn_overflow = 0
@@ -66,22 +73,22 @@ class WarpBatch(Physics):
         self._fields: dict[str, Array] = {}
         self._mask = self.zeros(dtype=torch.bool)
         self._overflow = self.zeros(dtype=torch.int32)
+        self._seen_overflow = torch.zeros(
+            num_worlds, dtype=torch.int32, device="cpu", pin_memory=on_gpu
+        )
+        self._kept += self.m, self.d, self._seen_overflow
         self._flags, self._qpos, self._qvel = map(self.data, ("overflow", "qpos", "qvel"))
         self._warned: set[str] = set()
 
-        history = [wp.from_torch(self.history[:, substep]) for substep in range(substeps)]
         mask, diverged = wp.from_torch(self._mask), wp.from_torch(self.diverged)
-
-        def advance() -> None:
-            for record in history:
-                mjw.step(self.m, self.d)
-                wp.copy(record, self.d.sensordata)
 
         def recover() -> None:
             mjw.reset_data(self.m, self.d, diverged)
             self._update_sensors()
 
-        self._advance, self._recover = self._warp_graph(advance), self._warp_graph(recover)
+        # One substep a graph, since a graph may keep the scratch arrays of all that it holds.
+        self._substep = self._warp_graph(lambda: mjw.step(self.m, self.d))
+        self._recover = self._warp_graph(recover)
         self._reset = self._warp_graph(lambda: mjw.reset_data(self.m, self.d, mask))
         self._refresh = self._warp_graph(self._update_sensors)
         self._inspect = self.fuse([Op("divergence", self._find_diverged)])
@@ -102,18 +109,24 @@ class WarpBatch(Physics):
         return self._fields[name]
 
     def step(self) -> None:
-        self._report_overflow()  # Of the last step, so that the host does not wait for physics.
-        self._advance()
-        self._inspect()
-        self._recover()
+        with self._scope():
+            for record in self.history.unbind(1):
+                self._substep()
+                record.copy_(self.sensordata)
+            self._inspect()
+            self._recover()
+            self._seen_overflow.copy_(self._overflow, non_blocking=True)
+        self._report_overflow()
 
     def reset(self, mask: Array) -> None:
         self._mask.copy_(mask)
-        self._reset()
+        with self._scope():
+            self._reset()
 
     def forward(self, mask: Array) -> None:
         self.history.masked_fill_(mask[:, None, None], 0.0)
-        self._refresh()
+        with self._scope():
+            self._refresh()
 
     def arrays(self) -> dict[str, Array]:
         state = {name: self.data(name) for name in (*_STATE, "sensordata")}
@@ -143,6 +156,7 @@ class WarpBatch(Physics):
                     )
                 elif self._stream is not None:
                     run = graphs.capture(run, self._stream)
+                    self._kept.append(run)
                 runs.append(run)
 
         def run_all() -> None:
@@ -153,8 +167,11 @@ class WarpBatch(Physics):
         return run_all
 
     def wait(self) -> None:
+        if self._guard.forked:  # A child has started no work, and may close its copy.
+            return
         if self._stream is not None:
             torch.cuda.synchronize(self.device)
+        self._report_overflow()
 
     def any(self, mask: Array) -> bool:
         return True
@@ -167,43 +184,54 @@ class WarpBatch(Physics):
         return torch.where(mask.reshape((-1,) + (1,) * (result.ndim - 1)), result, 0.0)
 
     def asarray(self, values: Any, dtype: Any = None) -> Array:
+        self._guard.check()
         values = values.detach() if torch.is_tensor(values) else np.array(values)
         return torch.as_tensor(values, dtype=dtype or self.dtype, device=self.device)
 
     def copy(self, array: Array) -> Array:
+        self._guard.check()
         return array.clone()
 
     def numpy(self, array: Array) -> np.ndarray:
+        self._guard.check()
         return array.cpu().numpy().copy()
 
     @contextmanager
     def _scope(self) -> Iterator[None]:
         """Run torch and Warp on our stream, after the caller's work so far and before its next."""
+        self._guard.check()
         if self._stream is None:
             with wp.ScopedDevice("cpu"):
                 yield
             return
         callers = torch.cuda.current_stream(self.device)
         self._stream.wait_stream(callers)
-        with torch.cuda.stream(self._stream), wp.ScopedStream(self._warp_stream, sync_enter=False):
-            yield
-        callers.wait_stream(self._stream)
+        try:
+            with (
+                torch.cuda.stream(self._stream),
+                wp.ScopedStream(self._warp_stream, sync_enter=False),
+            ):
+                yield
+        finally:
+            callers.wait_stream(self._stream)
 
     def _warp_graph(self, launch: Callable[[], None]) -> Callable[[], None]:
-        """The first call compiles, runs and captures. By then all model fields are in place."""
+        """Call it in `_scope`. The first call compiles, runs and captures, on any device.
+
+        By then all model fields are in place.
+        """
         graph = None
 
         def run() -> None:
             nonlocal graph
-            with self._scope():
-                if graph is not None:
-                    wp.capture_launch(graph)
-                    return
+            if graph is not None:
+                wp.capture_launch(graph)
+                return
+            launch()
+            with graphs.no_garbage_collection(), wp.ScopedCapture() as capture:
                 launch()
-                if self._stream is not None:
-                    with wp.ScopedCapture() as capture:
-                        launch()
-                    graph = capture.graph
+            graph = capture.graph
+            self._kept.append(graph)
 
         return run
 
@@ -215,11 +243,12 @@ class WarpBatch(Physics):
         sound = (self._qvel.abs() < MAX_SPEED).all(-1) & self._qpos.isfinite().all(-1)
         self.diverged[:] = ~sound | (self._flags & int(_FLAG.BADQACC) != 0)
         self.history.masked_fill_(self.diverged[:, None, None], 0.0)
-        self._overflow[:] = (self._flags & ~_HARMLESS) * ~self.diverged
+        self._overflow |= (self._flags & ~_HARMLESS) * ~self.diverged
         self._flags.zero_()
 
     def _report_overflow(self) -> None:
-        if flags := int(self._overflow.max()):
+        """Reads the flags that have reached the host so far. They stay set, so none is missed."""
+        if flags := int(np.bitwise_or.reduce(self._seen_overflow.numpy())):
             self._warn_once(
                 f"MuJoCo Warp lost contacts ({_FLAG(flags).name}) with {self._room}. "
                 "Pass larger values to gym.make_vec."
@@ -231,42 +260,24 @@ class WarpBatch(Physics):
             warnings.warn(message, RuntimeWarning, stacklevel=2)
 
 
-def _open(name: str) -> torch.device:
-    device = torch.device(name)
-    if device.type == "cuda":
-        if (device.index or 0) >= (count := torch.cuda.device_count()):
-            raise RuntimeError(
-                f"device={name!r} needs an NVIDIA GPU and a CUDA build of torch, but torch "
-                f"{torch.__version__} sees {count} GPUs. Use device='cpu'."
-            )
-        if device.index is None:
-            device = torch.device("cuda", torch.cuda.current_device())
-    _start_warp()
-    return device
-
-
 def _require_room(
-    model: mujoco.MjModel, num_worlds: int, buffers: dict[str, int], device: torch.device
+    model: mujoco.MjModel,
+    num_worlds: int,
+    buffers: dict[str, int],
+    term_bytes: int,
+    device: torch.device,
 ) -> None:
-    """A step's scratch arrays are given as much again as the data."""
-    with wp.ScopedDevice("cpu"):
-        one, two = (_bytes(mjw.make_data(model, count, **buffers)) for count in (1, 2))
-    free = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else room.free_host_bytes()
-    room.require_room(num_worlds, 2 * (two - one), free, str(device))
+    from locomanip.physics.footprint import footprint  # noqa: PLC0415  Only large batches need it.
 
-
-def _bytes(data: Any) -> int:
-    if dataclasses.is_dataclass(data):
-        return sum(map(_bytes, vars(data).values()))
-    return data.capacity if isinstance(data, wp.array) else 0
-
-
-@cache
-def _start_warp() -> None:
-    wp.config.log_level = wp.LOG_WARNING
-    wp.init()
-    print(
-        "locomanip: the first run on a machine compiles MuJoCo Warp's kernels, which takes a few "
-        f"minutes. They are kept in {wp.config.kernel_cache_dir}.",
-        file=sys.stderr,
+    physics = footprint(model, buffers, wp.get_device(str(device)))
+    room.require_room(
+        num_worlds, lambda count: physics(count) + count * term_bytes, _free(device), str(device)
     )
+
+
+def _free(device: torch.device) -> int:
+    if device.type != "cuda":
+        return room.free_host_bytes()
+    torch.cuda.synchronize(device)  # Warp's pool then gives back what closed batches have freed.
+    torch.cuda.empty_cache()
+    return torch.cuda.mem_get_info(device)[0]

@@ -4,6 +4,7 @@ A graph replays kernels, not Python. So code is ruled out if it reads the device
 host, or launches other kernels from one call to the next. The check also works with no GPU.
 """
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -49,9 +50,24 @@ def find_obstacle(op: Op, device: torch.device) -> str | None:
 def capture(run: Callable[[], None], stream: torch.cuda.Stream) -> Callable[[], None]:
     """A callable that replays the kernels of `run`."""
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+    with (
+        no_garbage_collection(),
+        torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"),
+    ):
         run()
     return graph.replay
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """For a capture, which fails if a collection frees some other env's array or graph in it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 """Refusing a batch that would not fit in memory, before the system kills the process for it."""
 
+from bisect import bisect
+from collections.abc import Callable
+
 UNCHECKED_WORLDS = 2048
-"""So few take a few hundred MB, which is not worth the time to check."""
+"""So few take about a GB at most, which is not worth the time to check."""
 
 
 def free_host_bytes() -> int:
@@ -11,11 +14,13 @@ def free_host_bytes() -> int:
     return int(psutil.virtual_memory().available)
 
 
-def require_room(num_worlds: int, bytes_per_world: float, free_bytes: int, device: str) -> None:
+def require_room(
+    num_worlds: int, bytes_of: Callable[[int], float], free_bytes: int, device: str
+) -> None:
     """Raise, with the number that would fit, if these worlds do not."""
-    if (needed := num_worlds * bytes_per_world) > free_bytes:
+    if (needed := bytes_of(num_worlds)) > free_bytes:
+        fitting = bisect(range(1, num_worlds), free_bytes, key=bytes_of)
         raise ValueError(
             f"num_envs={num_worlds} needs about {needed / 1e9:.1f} GB of {device} memory, but "
-            f"{free_bytes / 1e9:.1f} GB are free. About {int(free_bytes / bytes_per_world)} "
-            "worlds would fit."
+            f"{free_bytes / 1e9:.1f} GB are free. About {fitting} worlds would fit."
         )
