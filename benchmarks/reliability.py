@@ -18,6 +18,7 @@ import locomanip
 from locomanip.tables import markdown_table
 
 WORLDS, HELD_STEPS, ROUNDS = 250, 25, 4
+OPTIONS = {"control": "joints", "holding": "marker"}
 
 
 def abuses(shape: tuple[int, ...], steps: int, random: np.random.Generator) -> np.ndarray:
@@ -29,11 +30,18 @@ def abuses(shape: tuple[int, ...], steps: int, random: np.random.Generator) -> n
     return actions
 
 
-def soak(env_id: str, steps: int, threads: int | None = None, worlds: int = WORLDS) -> dict:
+def variants(env_id: str) -> list[dict[str, str]]:
+    """The id as it is, and under each option that changes what actions can do to an object."""
+    options = locomanip.task_of(env_id).options
+    return [{}, *({name: value} for name, value in OPTIONS.items() if name in options)]
+
+
+def soak(
+    env_id: str, steps: int, threads: int | None = None, worlds: int = WORLDS, **options: Any
+) -> dict:
     """Lost contacts raise, as does a value that is not finite. Growth is since the first round."""
-    envs: Any = gym.make_vec(
-        env_id, worlds, flat=True, privileged=True, autoreset_mode="same_step", num_threads=threads
-    )
+    settings: dict[str, Any] = {"flat": True, "privileged": True, "autoreset_mode": "same_step"}
+    envs: Any = gym.make_vec(env_id, worlds, num_threads=threads, **settings, **options)
     envs.reset(seed=0)
     random, per_step = np.random.default_rng(0), worlds * envs.loop.task.control_steps
     length, episodes, sizes = -(-steps // (per_step * ROUNDS)), 0, []
@@ -48,6 +56,7 @@ def soak(env_id: str, steps: int, threads: int | None = None, worlds: int = WORL
         sizes.append(_megabytes())
     return {
         "id": env_id,
+        "options": ", ".join(f"{name}={value}" for name, value in options.items()),
         "control_steps": ROUNDS * length * per_step,
         "episodes": episodes,
         "diverged": envs.diverged_count,
@@ -82,7 +91,11 @@ def main(
 ) -> None:
     """Print both tables. `steps` counts control steps."""
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        rows = [pool.submit(soak, env_id, steps, threads) for env_id in ids]
+        rows = [
+            pool.submit(soak, env_id, steps, threads, **options)
+            for env_id in ids
+            for options in variants(env_id)
+        ]
         leaks = pool.submit(make_and_close, cycles, ids)
         for jobs in (rows, [leaks]):
             print(markdown_table([job.result() for job in jobs], digits=1), end="\n\n", flush=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from locomanip.commands import WIDTH
 from locomanip.core import Task
-from locomanip.events import StartInGrip
+from locomanip.events import LimitSpin, StartInGrip
 from locomanip.robots import go2_d1
 from locomanip.robots.meshes import Mesh, add_mesh
 
@@ -42,7 +42,11 @@ def holding(task: Task, thing: object) -> Task:
         task,
         scene=partial(_scene, task.scene, mesh),
         commands={**task.commands, WIDTH: replace(grip, width=width - SQUEEZE)},
-        events={**task.events, "grip": StartInGrip(HELD, go2_d1.GRIPPER, go2_d1.FINGERS, width)},
+        events={
+            **task.events,
+            "grip": StartInGrip(HELD, go2_d1.GRIPPER, go2_d1.FINGERS, width),
+            "spin": LimitSpin(),
+        },
     )
 
 

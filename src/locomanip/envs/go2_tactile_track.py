@@ -11,6 +11,7 @@ from locomanip import rewards
 from locomanip.core import Event, Observation, Reward
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.envs.by_touch import replay, station, whole_body
+from locomanip.events import LimitSpin
 from locomanip.robots import go2_d1, skins
 
 PROPS = ("marker", "cradle", "ledge", "socket", "valve", "chip", "serving")
@@ -62,7 +63,7 @@ TASK = replace(
     },
     rewards=REWARDS,
     terminations={replay.CLIP_END: replay.Finished(), **stage_1.TASK.terminations},
-    events=EVENTS | whole_body.EVENTS,
+    events=EVENTS | whole_body.EVENTS | {"spin": LimitSpin()},
     randomization={"mismatch": MISMATCH, **{name: stage_1.RANDOMIZATION[name] for name in MODELS}},
     presets={},
     options={"skin": skins.GO2},

@@ -5,6 +5,7 @@ from locomanip.events.disturbances import Every, Push, Shove
 from locomanip.events.handling import FollowHand, Grip, Seal
 from locomanip.events.model import Randomize
 from locomanip.events.motors import ControlDelay, TorqueErrors
+from locomanip.events.spin import LimitSpin
 from locomanip.events.starts import EncoderBias, FollowHeight, Scatter, ScatterJoints
 from locomanip.events.terrain import FollowBase, PickTerrain
 from locomanip.events.upper_body import ApplyForces, FollowPose, StartInHeldPose
@@ -21,6 +22,7 @@ __all__ = [
     "FollowPose",
     "FollowWidth",
     "Grip",
+    "LimitSpin",
     "PickTerrain",
     "Push",
     "Randomize",

@@ -12,6 +12,7 @@ from locomanip.envs.by_touch import planning, station, whole_body
 from locomanip.envs.by_touch.controller import controller
 from locomanip.envs.by_touch.joints import at_joint_level
 from locomanip.envs.by_touch.station import Drawn, FixturePoses, Station
+from locomanip.events import LimitSpin
 from locomanip.robots import go2_d1, skins
 
 IMAGE_SIZE, MAX_IMAGE_SIDE = (96, 72), 2048
@@ -73,6 +74,7 @@ def make_task(own: Station) -> Task:
             "start_gripper": station.start_gripper,
             **own.events,
             **whole_body.EVENTS,
+            "spin": LimitSpin(),
         },
         randomization={"scatter": station.SCATTER},
         displays={**stage_1.TASK.displays, "goal": Marker(target_point, 0.006)},
