@@ -1,5 +1,10 @@
 """Contact-rich legged robot tasks for Gymnasium. Importing this registers their ids."""
 
+# ruff: noqa: E402
+from locomanip.interrupts import end_command_quietly
+
+end_command_quietly()
+
 import importlib
 from typing import TYPE_CHECKING, Any
 
