@@ -8,7 +8,7 @@ import trimesh
 import viser
 
 from locomanip.core import State
-from locomanip.core.viewing import decorate
+from locomanip.core.viewing import decorate, under_base
 
 GEOM = mujoco.mjtGeom
 LAST_SHOWN_GROUP = 2
@@ -36,7 +36,7 @@ class Stage:
                 self._add(model, geom)
         for body, frame in self._bodies.items():
             frame.position, frame.wxyz = data.xpos[body].copy(), data.xquat[body].copy()
-        self._world.position = data.body(self._state.task.root).xpos * (-1, -1, 0)
+        self._world.position = -under_base(self._state, data)
         self._decorate(data)
 
     def _add(self, model: mujoco.MjModel, geom: int) -> None:

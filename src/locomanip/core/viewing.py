@@ -8,15 +8,38 @@ import numpy as np
 from locomanip.core.canvas import MAX_FRAME_SIDE, Canvas, headless
 from locomanip.core.displays import TITLE_HEIGHT, add_markers, pictures
 from locomanip.core.state import State
+from locomanip.core.task import Viewpoint
 
 WHITE_ON_GREY = (0.1, 0.1, 0.1, 0.8, 1.0, 1.0, 1.0)
+
+
+def viewpoint_of(state: State) -> Viewpoint:
+    """The task's own, or the model's free camera, aimed at the base's height at the start."""
+    if own := state.task.viewpoint:
+        return own
+    free, height = mujoco.MjvCamera(), state.model.body(state.task.root).pos[2]
+    mujoco.mjv_defaultFreeCamera(state.model, free)
+    return Viewpoint(free.azimuth, free.elevation, free.distance, (0.0, 0.0, height + 0.05))
+
+
+def eye_of(viewpoint: Viewpoint) -> np.ndarray:
+    """Where MuJoCo puts that camera, from the floor under the base."""
+    azimuth, elevation = np.radians((viewpoint.azimuth, viewpoint.elevation))
+    level = np.cos(elevation)
+    ahead = np.array((level * np.cos(azimuth), level * np.sin(azimuth), np.sin(elevation)))
+    return viewpoint.target - viewpoint.distance * ahead
+
+
+def under_base(state: State, data: mujoco.MjData) -> np.ndarray:
+    """The point that views follow. It is on the floor, so that they do not bob with the base."""
+    return data.body(state.task.root).xpos * (1, 1, 0)
 
 
 class View:
     """What both kinds of view draw."""
 
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._state, self._viewpoint = state, viewpoint_of(state)
 
     def draw(self, world: int) -> np.ndarray | None:
         """Show this world."""
@@ -26,10 +49,12 @@ class View:
         """Free the OpenGL resources."""
         raise NotImplementedError
 
+    def _place(self, camera: mujoco.MjvCamera) -> None:
+        """Only at the start, since the user may turn it afterwards."""
+        camera.azimuth, camera.elevation, camera.distance, _ = self._viewpoint
+
     def _aim(self, camera: mujoco.MjvCamera, data: mujoco.MjData) -> None:
-        """Follow the base over the ground, without bobbing along with it."""
-        root, model = self._state.task.root, self._state.model
-        camera.lookat = *data.body(root).xpos[:2], model.body(root).pos[2] + 0.05
+        camera.lookat = under_base(self._state, data) + self._viewpoint.target
 
 
 def decorate(scene: mujoco.MjvScene, state: State, data: mujoco.MjData, world: int) -> None:
@@ -67,6 +92,7 @@ class Camera(View):
         self._canvas = Canvas(state.model, width, height)
         self.camera = mujoco.MjvCamera()
         mujoco.mjv_defaultFreeCamera(state.model, self.camera)
+        self._place(self.camera)
 
     def draw(self, world: int) -> np.ndarray:
         (model, data), canvas = self._state.physics.host(world), self._canvas
@@ -102,6 +128,7 @@ class Window(View):
         model, data = state.physics.host(0)
         self._viewer = viewer.launch_passive(model, data, show_left_ui=False, show_right_ui=False)
         mujoco.mjv_defaultFreeCamera(model, self._viewer.cam)
+        self._place(self._viewer.cam)
         self._pace = Pace(state.period)
 
     @property

@@ -12,7 +12,7 @@ import mujoco
 
 from locomanip import events, observations, sensors, terminations
 from locomanip.commands import HAND, HandPath
-from locomanip.core import Array, Event, State, Task, Term
+from locomanip.core import Array, Event, State, Task, Term, Viewpoint
 from locomanip.envs import h1_2_standing as shared
 from locomanip.kinematics import Chain
 from locomanip.maths import turn
@@ -74,7 +74,10 @@ def opened(state: State) -> Array:
     return state.qpos[:, state.model.joint("door").qposadr[0]] > 0.75 * OPENING
 
 
-def _chore(prop: str, path: HandPath, own_events: dict[str, Event]) -> Task:
+def _chore(
+    prop: str, path: HandPath, own_events: dict[str, Event], side: tuple[float, float]
+) -> Task:
+    """It is seen from the working arm's `side`: an azimuth and an elevation."""
     return shared.task(
         scene=partial(scene, prop),
         commands={HAND: path},
@@ -96,6 +99,7 @@ def _chore(prop: str, path: HandPath, own_events: dict[str, Event]) -> Task:
             "leaning": terminations.Struck(sensors.Contacts(IDLE_BODIES, against=prop), force=10.0),
         },
         policies_of="H12ForceStand-v0",
+        viewpoint=Viewpoint(*side, 3.0, (0.25, -0.1, 1.0)),
     )
 
 
@@ -108,6 +112,7 @@ PICK = _chore(
             "body_ipos", "pot", (-0.015, -0.015, -0.04), (0.015, 0.015, 0.04)
         ),
     },
+    side=(70.0, -15.0),
 )
 
 DOOR = _chore(
@@ -117,6 +122,7 @@ DOOR = _chore(
         "fridge_place": events.Randomize("body_pos", "fridge", -0.03, 0.03, axes=(0, 1)),
         "seal": SEAL,
     },
+    side=(55.0, -35.0),  # From above, where the door's angle shows.
 )
 
 DONE: dict[Any, Term] = {lift: lifted, swing: opened}
