@@ -1,56 +1,82 @@
 """The side panel: sliders for commands, and readings of the reward terms and the displays."""
 
-from collections import deque
 from html import escape
 from typing import Any
 
 import numpy as np
 import viser
 
+from locomanip.browser.inputs import Inputs
 from locomanip.core.displays import heat_map
 from locomanip.core.task import Panel
 
 MAP_WIDTH = 320
+DECIMALS = 6
+"""Of a held value, and of what can be typed."""
 
 
 class Sliders:
     """They follow the task's own command until the user moves one, and then hold it."""
 
-    def __init__(self, gui: viser.GuiApi, env: Any, name: str) -> None:
-        self._env, self._name, state = env, name, env.loop.state
-        command = state.task.commands[name]
-        self._requests: deque[list[float] | None] = deque(maxlen=1)
-        with gui.add_folder(name, expand_by_default=len(command.ranges(state)) <= 6):
-            self._hold: Any = gui.add_checkbox(f"Hold {name}", not np.isnan(state.held[name]).any())
-            self._sliders: list[Any] = [
-                gui.add_slider(label, low, high, _step(high - low), low, marks=())
-                for label, (low, high) in command.ranges(state).items()
+    def __init__(self, gui: viser.GuiApi, inputs: Inputs, env: Any, name: str) -> None:
+        self._env, self._name, self._state = env, name, env.loop.state
+        ranges = self._state.task.commands[name].ranges(self._state)
+        with gui.add_folder(name, expand_by_default=len(ranges) <= 6):
+            self._hold = inputs.watch(gui.add_checkbox(f"Hold {name}", False))
+            self._sliders = [
+                inputs.watch(gui.add_slider(label, low, high, _step(high - low), low, marks=()))
+                for label, (low, high) in ranges.items()
             ]
-        self._hold.on_update(self._touched)
+            self._refusal = gui.add_html("")
         for slider in self._sliders:
-            slider.on_update(self._touched)
+            slider.precision = DECIMALS
 
-    def exchange(self) -> None:
-        """Pass on what the user has changed, and show the command."""
-        if self._requests:
-            self._env.set_command({self._name: self._requests.pop()})
-        state = self._env.loop.state
-        held = state.held[self._name][0]
-        values = state.commands[self._name][0] if np.isnan(held).any() else held
-        for slider, value in zip(self._sliders, values, strict=False):
-            slider.value = float(np.clip(round(value, 3), slider.min, slider.max))
-
-    async def _touched(self, event: Any) -> None:
-        """This runs on viser's thread, so it leaves the env to `exchange`."""
-        if event.client is None:
+    def take(self, edited: Any, value: Any) -> None:
+        """Act on an edit, if it is of one of these inputs. The others keep their values."""
+        if not any(edited is own for own in (self._hold, *self._sliders)):
             return
-        values = [min(max(slider.value, slider.min), slider.max) for slider in self._sliders]
-        self._hold.value = self._hold.value or event.target is not self._hold
-        self._requests.append(values if self._hold.value else None)
+        row = [
+            min(max(value, slider.min), slider.max) if slider is edited else current
+            for slider, current in zip(self._sliders, self._row(), strict=True)
+        ]
+        try:
+            self._env.set_command({self._name: None if edited is self._hold and not value else row})
+            self._refusal.content = ""
+        except ValueError as error:  # A command's `check` may refuse what its `ranges` offer.
+            self._refusal.content = paragraph(str(error))
+
+    def values(self) -> list[tuple[Any, Any]]:
+        """What each input has to show. A slider grows to take in a value beyond its ends."""
+        pairs = list(zip(self._sliders, self._row(), strict=True))
+        for slider, value in pairs:
+            slider.min, slider.max = min(slider.min, value), max(slider.max, value)
+        shown = [(slider, round(value, DECIMALS)) for slider, value in pairs]
+        return [(self._hold, self._is_held()), *shown]
+
+    def _is_held(self) -> bool:
+        return not np.isnan(self._state.held[self._name]).any()
+
+    def _row(self) -> list[float]:
+        """What is held, or else the task's own command, rounded to fit the boxes."""
+        if self._is_held():
+            return self._state.held[self._name][0, : len(self._sliders)].tolist()
+        own = zip(self._sliders, self._state.commands[self._name][0].tolist(), strict=False)
+        return [_rounded(value, slider) for slider, value in own]
 
 
 def _step(span: float) -> float:
     return float(10 ** np.floor(np.log10(span / 50)))
+
+
+def _rounded(value: float, slider: Any) -> float:
+    """To a tenth of a step, but not across an end, which may be a joint's limit."""
+    rounded = round(value, 1 - round(np.log10(slider.step)))
+    return min(max(rounded, min(slider.min, value)), max(slider.max, value))
+
+
+def paragraph(text: str) -> str:
+    """HTML that shows this text as it is."""
+    return f'<p style="margin: 0.3em 0.8em; font-size: 0.875em">{escape(text)}</p>'
 
 
 class Readings:

@@ -1,15 +1,17 @@
 """The server, and what happens between two steps of the env."""
 
+import math
 import socket
 import time
-from html import escape
 from typing import Any
 
 import viser
 
-from locomanip.browser.controls import Readings, Sliders
+from locomanip.browser.controls import Readings, Sliders, paragraph
+from locomanip.browser.inputs import Inputs
 from locomanip.browser.stage import Stage
-from locomanip.core.viewing import Pace
+from locomanip.core.endings import Endings
+from locomanip.core.viewing import Pace, eye_of, viewpoint_of
 
 HOST, PORT = "127.0.0.1", 8080
 STAGE_PERIOD, PANEL_PERIOD = 0.04, 0.1
@@ -24,6 +26,8 @@ class _Server(viser.ViserServer):
 class Page:
     """Shows a `gym.make` env, at up to real time. Call `show` after each step.
 
+    It shows how the last episode ended, and prints that too.
+
     Args:
         env: Made with `render_mode="rgb_array"`, or it has no maps and markers to show.
         host: The address to listen on. Whoever can reach it can watch and steer.
@@ -34,34 +38,44 @@ class Page:
         if not 0 <= port < 65_000:
             raise ValueError(f"The port must be from 0 to 64999, not {port}.")
         _check_address(host)
+        self._endings = Endings(env)
         env, self._server = env.unwrapped, _Server(host, port, verbose=False)
         self.url = f"http://{host}:{self._server.get_port()}"
         self._state, gui = env.loop.state, self._server.gui
         gui.configure_theme(show_logo=False, show_share_button=False)
         gui.main_panel.dock_right()
-        height = float(env.model.body(self._state.task.root).pos[2])
-        self._server.initial_camera.look_at = 0.15, 0.0, height
-        self._server.initial_camera.position = 0.7 + height, -0.5 - height, 0.5 + height
+        viewpoint, camera = viewpoint_of(self._state), self._server.initial_camera
+        camera.look_at, camera.position = viewpoint.target, eye_of(viewpoint)
+        camera.fov = math.radians(env.model.vis.global_.fovy)
 
-        self._title, self._status = escape(env.spec.id if env.spec else ""), gui.add_html("")
-        self._paused, self._restart = gui.add_checkbox("Pause", False), False
-        gui.add_button("New episode").on_click(lambda _: setattr(self, "_restart", True))
-        commands = self._state.task.commands
-        self._sliders = [Sliders(gui, env, n) for n in commands if hasattr(commands[n], "ranges")]
+        self._inputs = inputs = Inputs(self._server)
+        self._title, self._status = env.spec.id if env.spec else "", gui.add_html("")
+        self._pause = inputs.watch(gui.add_checkbox("Pause", False))
+        self._new = inputs.watch(gui.add_button("New episode"))
+        self._paused = self._restart = False
+        self._sliders = [
+            Sliders(gui, inputs, env, name)
+            for name, command in self._state.task.commands.items()
+            if hasattr(command, "ranges")
+        ]
         self._readings, self._stage = Readings(gui, env), Stage(self._server.scene, self._state)
         self._pace, self._steps = Pace(self._state.period), 0
 
     def show(self) -> bool:
         """Waits while the user has paused. Returns whether they asked for a new episode."""
+        ended = self._endings.watch()
+        if ended or self._is_due(PANEL_PERIOD):
+            self._exchange()
         with self._server.atomic():
             if self._is_due(STAGE_PERIOD):
                 self._stage.update()
-            if self._is_due(PANEL_PERIOD):
+            if ended or self._is_due(PANEL_PERIOD):
                 self._update_panel()
         self._steps += 1
         self._pace.wait()
-        while self._paused.value and not self._restart:
+        while self._paused and not self._restart:
             time.sleep(PANEL_PERIOD)
+            self._exchange()
         restart, self._restart = self._restart, False
         return restart
 
@@ -70,14 +84,22 @@ class Page:
         self._server.stop()
 
     def _is_due(self, seconds: float) -> bool:
-        return self._paused.value or self._steps % max(round(seconds / self._state.period), 1) == 0
+        return self._paused or self._steps % max(round(seconds / self._state.period), 1) == 0
+
+    def _exchange(self) -> None:
+        """Act on the user's edits, and show what is then in force."""
+        for edited, value in self._inputs.edits():
+            self._paused = value if edited is self._pause else self._paused
+            self._restart |= edited is self._new
+            for sliders in self._sliders:
+                sliders.take(edited, value)
+        values = [pair for sliders in self._sliders for pair in sliders.values()]
+        self._inputs.show([(self._pause, self._paused), *values])
 
     def _update_panel(self) -> None:
-        seconds = self._state.steps[0] * self._state.dt
-        self._status.content = f'<p style="margin: 0.3em 0.8em">{self._title}, {seconds:.1f} s</p>'
+        now = f"{self._title}, {self._state.steps[0] * self._state.dt:.1f} s"
+        self._status.content = paragraph(now) + paragraph(self._endings.last or "No ending yet")
         self._readings.update()
-        for sliders in self._sliders:
-            sliders.exchange()
 
 
 def _check_address(host: str) -> None:

@@ -1,21 +1,22 @@
 """`locomanip play`."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from rich.progress import track
+from rich.progress import Progress
 
 from locomanip.cli.score import named_policy
 from locomanip.cli.tasks import own_options, refuse_to_replace
+from locomanip.cli.video import write_video
 from locomanip.core.canvas import headless
+from locomanip.core.endings import Endings
 from locomanip.envs import spec_of
 from locomanip.evaluation.agents import Agent
-from locomanip.extras import require
 from locomanip.nested import each_array
 from locomanip.policies import load_policy
 
@@ -76,7 +77,7 @@ def play(
         if video:
             _film(player, steps, video)
         elif mode == "human":
-            for _ in islice(player, steps):
+            for _ in _narrated(player, steps):
                 if not env.get_wrapper_attr("view").is_open:
                     break
         else:
@@ -101,19 +102,25 @@ class _Player:
                 yield
 
 
+def _narrated(player: _Player, steps: int | None) -> Iterator[None]:
+    """Its steps, with each episode's ending printed, as a page does by itself."""
+    endings = Endings(player.env)
+    for _ in islice(player, steps):
+        endings.watch()
+        yield
+
+
 def _film(player: _Player, steps: int | None, path: Path) -> None:
-    require("imageio_ffmpeg", extra="viz")
-    fps = player.env.metadata["render_fps"]
-    with require("imageio.v2", extra="viz").get_writer(path, fps=fps) as writer:
-        for _ in track(islice(player, steps), "Rendering", steps, transient=True):
-            writer.append_data(player.env.render())
+    with Progress(transient=True) as progress:
+        played = progress.track(_narrated(player, steps), steps, description="Rendering")
+        write_video(path, (player.env.render() for _ in played), player.env.metadata["render_fps"])
     print(f"Wrote {path}")
 
 
 def _serve(player: _Player, steps: int | None, host: str, port: int) -> None:
     from locomanip.browser import Page  # noqa: PLC0415  It needs the `viz` extra.
 
-    with closing(Page(player.env, host, port)) as page, suppress(KeyboardInterrupt):
+    with closing(Page(player.env, host, port)) as page:
         print(f"Open {page.url} in a browser. Ctrl+C stops.", flush=True)
         for _ in islice(player, steps):
             player.ended |= page.show()
