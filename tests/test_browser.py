@@ -45,7 +45,8 @@ def opened(chromium, url):
     """A tab that fetches nothing from elsewhere."""
     tab, elsewhere = chromium.new_page(viewport={"width": 640, "height": 360}), []
     tab.route(re.compile("^http(?!://127.0.0.1)"), lambda r: elsewhere.append(r) or r.abort())
-    tab.goto(url)
+    tab.set_default_timeout(1000 * PATIENCE)
+    tab.goto(f"{url}/?fixedDpr=0.2")  # Few pixels, since they are drawn in software.
     yield tab
     tab.close()
     assert not elsewhere
