@@ -178,6 +178,7 @@ def test_sliders_hold_the_velocity_and_the_gripper_and_the_pads_glow(chromium):
         type_into(tab, "z", 0.61)
         velocity, gripper = shown.commands["velocity"][0], shown.commands["gripper"][0]
         shown.until(lambda: (velocity[0], *gripper[2::6]) == (0.5, 0.61, 0.61))
+        shown.until(tab.get_by_label("Hold velocity").is_checked)
         tab.get_by_label("Hold velocity").uncheck()
         shown.until(lambda: velocity[0] != 0.5)
         assert gripper[2] == 0.61
