@@ -20,19 +20,19 @@ _SMALL_SCRATCH = 0.25
 
 def footprint(
     model: mujoco.MjModel, buffers: dict[str, int], device: wp.Device
-) -> Callable[[int], float]:
+) -> Callable[[int], int]:
     """A function from a number of worlds to the bytes of their data and scratch on `device`."""
     with wp.ScopedDevice("cpu"):
         m = mjw.put_model(model)
         one, two = (_sizes(m, mjw.make_data(model, count, **buffers)) for count in (1, 2))
     data, solving, colliding = (more - less for less, more in zip(one, two, strict=True))
-    contacts = buffers["nconmax"]
+    each, contacts = round((1 + _SMALL_SCRATCH) * data) + solving, buffers["nconmax"]
 
-    def of(worlds: int) -> float:
+    def of(worlds: int) -> int:
         # A GPU only keeps scratch for as many contacts as it works on at once.
         d = SimpleNamespace(naccdmax=worlds * contacts, ncollision=SimpleNamespace(device=device))
         at_once = collision_convex._ccd_scratch_rows(m, d)
-        return worlds * ((1 + _SMALL_SCRATCH) * data + solving) + colliding * at_once / contacts
+        return worlds * each + colliding * at_once // contacts
 
     return of
 

@@ -15,7 +15,7 @@ def free_host_bytes() -> int:
 
 
 def require_room(
-    num_worlds: int, bytes_of: Callable[[int], float], free_bytes: int, device: str
+    num_worlds: int, bytes_of: Callable[[int], int], free_bytes: int, device: str
 ) -> None:
     """Raise, with the number that would fit, if these worlds do not."""
     if (needed := bytes_of(num_worlds)) > free_bytes:
