@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo system test test-every-id test-clip test-learners test-mjlab
+.PHONY: demo system test test-every-id test-gpu test-clip test-learners test-mjlab
 
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
@@ -16,6 +16,14 @@ test:
 # The whole contract over every id, which adds several minutes of compiling for MuJoCo Warp.
 test-every-id: .venv/dev system
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --every-id tests/contract
+
+# Every id on CUDA against the CPU, into runs/gpu.json. ARGS="--device warp-cpu" needs no GPU.
+test-gpu:
+	@$(if $(findstring warp-cpu,$(ARGS)),true,nvidia-smi --list-gpus 2>/dev/null) || { \
+		echo 'No NVIDIA GPU was found. To rehearse: make test-gpu ARGS="--device warp-cpu"' >&2; \
+		exit 1; }
+	$(MAKE) .venv/dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.gpu $(ARGS)
 
 # timm needs torchvision and so another torch, of several GB. CLIP comes from Hugging Face.
 test-clip:

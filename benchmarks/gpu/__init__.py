@@ -1,0 +1,1 @@
+"""`make test-gpu`: every id on CUDA, checked against the CPU, trained briefly and timed."""
