@@ -11,6 +11,7 @@ from helpers import SEATED, WALK, actions, assert_same, play, run_python, starte
 from locomanip import sensors
 from locomanip.events import Randomize
 from locomanip.physics import room
+from locomanip.rewards import Deviation, success
 
 
 @pytest.mark.parametrize("num_envs", [None, 2])
@@ -61,6 +62,15 @@ def test_nan_actions_are_refused_on_warp():
         ({"events": {"mine": Randomize("body_mas", "seat", 0, 1)}}, "body_mas"),
         ({"command": (1.0, 0.0)}, r"3 finite numbers \(vx, vy, yaw_rate\)"),
         ({"command": (1.0, 0.0, np.nan)}, "3 finite numbers"),
+        ({"events": {"mine": Randomize("geom_size", "sole", 0, 1, axes=(7,))}}, "event 'mine'"),
+        (
+            {"rewards": {"mine": lambda s: s.commands["pose"]}},
+            "'mine'.* no command 'pose'.*velocity",
+        ),
+        ({"rewards": {"mine": Deviation(("tail",))}}, "'mine'.* no 'tail'.*left_knee_joint"),
+        ({"events": {"mine": lambda state: None}}, "event 'mine' does not work"),
+        ({"terminations": {"diverged": lambda s: s.steps < 0}}, "uses the name 'diverged' itself"),
+        ({"rewards": {"mine": success}}, "termination 'success', which this task lacks"),
         ({"noise": -1}, "noise must be"),
         ({"reward": {}}, "unexpected keyword argument 'reward'"),
     ],
@@ -76,6 +86,8 @@ def test_bad_arguments_name_their_cause(kwargs, message):
         ({"num_envs": 0}, "num_envs must be"),
         ({"num_envs": 10**9}, "num_envs must be .* 262144"),
         ({"num_threads": -2}, "num_threads must be"),
+        ({"max_episode_steps": -2}, "max_episode_steps.* must be"),
+        ({"max_episode_steps": 0}, "max_episode_steps.* must be"),
         ({"device": "gpu"}, "device must be 'cpu', 'cuda'"),
         ({"device": "cuda:99"}, "needs an NVIDIA GPU"),
         ({"autoreset_mode": "never"}, "NextStep, SameStep, Disabled"),
@@ -139,6 +151,9 @@ def test_misuse_of_an_env_is_explained():
     with pytest.raises(ValueError, match="one seed or 2 seeds"):
         envs.reset(seed=[1])
     envs.reset(seed=[1, None])
+    for env in (envs, gym.make(SEATED)):
+        with pytest.raises(ValueError, match="no option 'mask'"):
+            env.reset(options={"mask": np.array([True, False])})
     with pytest.raises(ValueError, match="reset_mask must be a boolean"):
         envs.reset(options={"reset_mask": np.array([0, 1])})
     with pytest.raises(ValueError, match=r"must lie in \[0, 1\]"):
@@ -154,6 +169,12 @@ def test_a_term_with_no_mirror_is_named():
     env = started(SEATED, observations={"mine": lambda state: state.qpos[:, :2]})
     with pytest.raises(ValueError, match="'mine' does not say how it mirrors"):
         env.mirror("actor")
+
+
+@pytest.mark.parametrize(("field", "name"), [("geom_size", "seat"), ("body_mass", "pelvis")])
+def test_a_draw_that_leaves_no_size_or_mass_is_refused_before_mujoco_meets_it(field, name):
+    with pytest.raises(ValueError, match=f"set {field} of '{name}' to -"):
+        started(SEATED, 2, events={"mine": Randomize(field, f"^{name}$", -99, -9)})
 
 
 def test_too_little_memory_for_contacts_is_reported():

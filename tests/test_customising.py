@@ -7,7 +7,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import torch
-from helpers import SEATED, WALK, actions, assert_same, play, started
+from helpers import GO2, SEATED, WALK, actions, assert_same, play, started
 
 import locomanip
 from locomanip import sensors
@@ -150,3 +150,81 @@ def test_a_term_may_divide_by_a_sensor_that_reads_zero_while_the_env_is_built(gr
     env = started(SEATED, **{group: {"mine": lambda state: 1 / hand_height(state)}})
     assert np.isfinite(play(env, actions(env, 1))[0][1])
     assert np.isfinite(env.state()).all()
+
+
+def test_a_term_and_a_scale_keep_the_noise_and_an_observation_sets_it():
+    def gyro(change):
+        env = started(WALK, observations={"gyro": change})
+        return env.reset(seed=0)[0][env.layout["actor"]["gyro"]]
+
+    def zero(state):
+        return 0 * state.qvel[:, :3]
+
+    assert gyro(zero).all()
+    assert gyro((zero, 2.0)) == pytest.approx(2 * gyro(zero))
+    assert not gyro(Observation(zero, 2.0)).any()
+
+
+def counter(step):
+    return lambda state: state.memory("count", 1, update=lambda state, old: old + step)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "aspect"),
+    [
+        (counter(1), counter(-1), "update"),
+        (counter(1), lambda s: s.memory("count", 1, update=lambda s, old: old * 2), "update"),
+        (counter(1), lambda s: s.memory("count", 2), "shape"),
+        (
+            lambda s: s.with_previous("count", lambda s: s.joint_pos)[1],
+            lambda s: s.with_previous("count", lambda s: s.joint_vel)[1],
+            "term",
+        ),
+        (
+            lambda s: s.steps * s.constant("count", lambda: 1),
+            lambda s: s.steps * s.constant("count", lambda: 2),
+            "value",
+        ),
+    ],
+)
+def test_two_terms_that_mean_different_things_by_one_key_are_refused(first, second, aspect):
+    with pytest.raises(ValueError, match=f"'a' and .*'b' both use the key 'count'.* own {aspect}"):
+        gym.make(WALK, observations={"a": first, "b": second})
+
+
+def test_terms_that_agree_share_a_memory_whichever_comes_first():
+    terms = {"reader": lambda s: s.memory("count", 1), "a": counter(2), "b": counter(2)}
+    env = started(WALK, observations=terms)
+    assert play(env, actions(env, 3))[-1][0][-3:].tolist() == [6, 6, 6]
+
+
+def test_random_bounds_may_differ_by_column(device):
+    terms = {"dice": lambda state: state.uniform((0, 10), [1, 11], 2)}
+    draws = np.asarray(started(WALK, 2, device=device, observations=terms).reset()[0])[:, -2:]
+    assert (np.floor(draws) == (0, 10)).all()
+
+
+def finer(spec, timestep=0.001):
+    spec.option.timestep = timestep
+
+
+def test_a_finer_timestep_keeps_the_control_period_and_the_delay():
+    delays = []
+    for edit in (None, finer):
+        envs = started(GO2, 16, edit_spec=edit)
+        play(envs, actions(envs, 3))
+        assert envs.loop.physics.data("time") == pytest.approx(0.06)
+        timestep = envs.loop.state.model.opt.timestep
+        delays.append(np.ceil(envs.loop.state.field("actuator_delay") / timestep) * timestep)
+    assert delays[0].max() == pytest.approx(0.02)
+    assert delays[1] == pytest.approx(delays[0])
+    assert envs.loop.state.model.actuator_history[:, 0].max() == 20
+
+
+def test_a_timestep_that_would_change_the_control_period_is_refused():
+    with pytest.raises(ValueError, match=r"timestep of 0\.003 s.* period of 0\.02 s"):
+        gym.make(WALK, edit_spec=lambda spec: finer(spec, 0.003))
+    env = started(WALK)
+    env.model.opt.timestep = 0.002
+    with pytest.raises(ValueError, match="would change the control period"):
+        env.step(np.zeros(29))

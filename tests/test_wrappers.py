@@ -67,3 +67,16 @@ def test_async_vector_env_equals_a_batch(env_id):
     for action in actions(batch, 6):
         assert_same(workers.step(action)[:4], batch.step(action)[:4])
     workers.close()
+
+
+def test_a_large_batch_draws_only_the_frames_that_are_read_and_as_the_worlds_were(monkeypatch):
+    envs = gym.make_vec(WALK, 20, render_mode="rgb_array", render_size=(16, 16))
+    envs.reset(seed=0)
+    draw, drawn = envs.view.draw, []
+    monkeypatch.setattr(envs.view, "draw", lambda world: drawn.append(world) or draw(world))
+    last = envs.render()[-1]
+    held = envs.render()
+    assert (len(held), drawn) == (20, [19])
+    envs.reset(seed=1)
+    assert_same(held[19], last)
+    assert (envs.render()[19] != last).any()

@@ -4,16 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from locomanip.core import Array, Slots, State
 from locomanip.core.frozen import freeze_fields
-from locomanip.sensors.joints import actuator_index, encoder_bias, joint_index, joint_slots
+from locomanip.sensors.joints import encoder_bias, joint_index, joint_slots
+from locomanip.sensors.servos import rest_at_pose, servos, set_targets
 
 
 @dataclass(frozen=True, eq=False)
 class JointTargets:
     """Position actuators aim at `pose + scale * action`, as the joint encoders measure it.
 
-    Each joint's actuator has the joint's name.
+    The other joints of the pose that have one hold their default angles.
     """
 
     scale: Mapping[str, float]
@@ -30,30 +33,43 @@ class JointTargets:
 
     def apply(self, state: State, action: Array) -> None:
         """The same for values that come from elsewhere, such as a controller."""
-        actuators, joints, scale = state.constant(self, lambda: self._look_up(state))
-        neutral = (state.pose - encoder_bias(state))[:, joints]
-        targets = neutral + scale * action
-        if self.period is None:
-            state.data("ctrl")[:, actuators] = targets
-        else:
-            state.put(state.data("ctrl"), state.on_beat(self.period), targets, actuators)
+        joints, columns, scale = state.constant(self, lambda: self._look_up(state))
+        neutral = (state.pose - encoder_bias(state))[:, columns]
+        due = None if self.period is None else state.on_beat(self.period)
+        set_targets(state, joints, neutral + scale * action, due)
+
+    def start(self, state: State, mask: Array) -> None:
+        """At a reset."""
+        rest_at_pose(state, mask, tuple(self.scale))
 
     def slots(self, state: State) -> Slots:
         """One slot per joint."""
-        return joint_slots(state, self.scale)
+        slots = joint_slots(state, self.scale)
+        if not (slots.signs and slots.twins):
+            return slots
+        own = np.array([*self.scale.values()])
+        twins = np.array([self.scale.get(twin or "", np.nan) for twin in slots.twins])
+        if (abs(abs(own) - abs(twins)) > 1e-6).any():
+            return Slots(slots.names, obstacle="twin joints have different scales.")
+        signs = np.where(own * twins < 0, -1, 1) * slots.signs
+        return Slots(slots.names, tuple(signs.tolist()), slots.twins)
 
     def metadata(self, state: State) -> dict[str, Any]:
         """With these, torque = clip(kp (offset + scale action - q) - kd dq, torque_limit)."""
-        actuators = [state.model.actuator(joint) for joint in self.scale]
+        own = servos(state, tuple(self.scale))
+        torques, targets = [s.torque_range for s in own], [s.target_range for s in own]
+        lopsided, clamped = any(-low != high for low, high in torques), np.isfinite(targets).any()
         return {
             "joints": list(self.scale),
             "offset": [state.task.pose[joint] for joint in self.scale],
             "scale": list(self.scale.values()),
-            "kp": [float(actuator.gainprm[0]) for actuator in actuators],
-            "kd": [float(-actuator.biasprm[2]) for actuator in actuators],
-            "torque_limit": [float(actuator.forcerange[1]) for actuator in actuators],
+            "kp": [servo.kp for servo in own],
+            "kd": [servo.kd for servo in own],
+            "torque_limit": [min(-low, high) for low, high in torques],
+            **({"torque_range": [*map(list, torques)]} if lopsided else {}),
+            **({"target_range": [*map(list, targets)]} if clamped else {}),
         }
 
-    def _look_up(self, state: State) -> tuple[Any, Any, Array]:
+    def _look_up(self, state: State) -> tuple[tuple[str, ...], Any, Array]:
         joints, scale = tuple(self.scale), tuple(self.scale.values())
-        return actuator_index(state, joints), joint_index(state, joints), state.array(scale)
+        return joints, joint_index(state, joints), state.array(scale)

@@ -1,13 +1,17 @@
-"""Inverse kinematics for any chain of hinges, on both backends."""
+"""Inverse kinematics for any chain of hinges and slides, on both backends."""
 
 from dataclasses import dataclass
 from typing import Any
 
+import mujoco
 import numpy as np
 
 from locomanip import sensors
-from locomanip.core import Array, State
+from locomanip.core import Array, Sensor, State
 from locomanip.maths import cross, damped_solve, rotate
+
+_BODY = ("xbody",)
+_HINGE, _SLIDE = int(mujoco.mjtJoint.mjJNT_HINGE), int(mujoco.mjtJoint.mjJNT_SLIDE)
 
 
 def joint_step(xp: Any, jacobian: Array, error: Array, damping: Array = 0.05) -> Array:
@@ -32,7 +36,7 @@ def bounded_step(
 
 @dataclass(frozen=True)
 class Chain:
-    """The hinges that move the frame `tip`, from the base outwards."""
+    """The joints that move the frame `tip`, from the base outwards."""
 
     joints: tuple[str, ...]
     tip: str
@@ -40,17 +44,28 @@ class Chain:
     def jacobian(self, state: State) -> Array:
         """(worlds, 6, joints): the tip's velocity, then its angular one, in world axes."""
         xp = state.xp
-        links, axes, anchors = state.constant(self, lambda: self._look_up(state))
-        turned = sensors.orientation(state, links)
+        links, axes, anchors, slides = state.constant(self, lambda: self._look_up(state))
+        turned = state.read(Sensor("framequat", links, types=_BODY, size=4))
         axes = rotate(xp, turned, axes)
-        anchors = sensors.position(state, links) + rotate(xp, turned, anchors)
+        anchors = state.read(Sensor("framepos", links, types=_BODY)) + rotate(xp, turned, anchors)
         levers = sensors.position(state, self.tip)[:, None] - anchors
-        return xp.concatenate((cross(xp, axes, levers), axes), -1).mT
+        columns = xp.concatenate((cross(xp, axes, levers), axes), -1)
+        for slide in slides:
+            columns[:, slide, :3], columns[:, slide, 3:] = axes[:, slide], 0.0
+        return columns.mT
 
-    def _look_up(self, state: State) -> tuple[tuple[str, ...], Array, Array]:
+    def _look_up(self, state: State) -> tuple[tuple[str, ...], Array, Array, list[int]]:
         joints = [state.model.joint(name) for name in self.joints]
+        links = [state.model.body(joint.bodyid[0]) for joint in joints]
+        for joint, link in zip(joints, links, strict=True):
+            if not link.name or link.jntnum[0] > 1 or joint.type[0] not in (_HINGE, _SLIDE):
+                raise ValueError(
+                    f"In a chain, {joint.name} has to be a hinge or a slide, and the only joint "
+                    "of a body that has a name."
+                )
         return (
-            tuple(state.model.body(joint.bodyid[0]).name for joint in joints),
+            tuple(link.name for link in links),
             state.physics.asarray(np.array([joint.axis for joint in joints])),
             state.physics.asarray(np.array([joint.pos for joint in joints])),
+            [i for i, joint in enumerate(joints) if joint.type[0] == _SLIDE],
         )

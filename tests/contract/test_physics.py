@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from helpers import (
     GO2,
+    FailAt,
     actions,
     assert_same,
     at_joints,
@@ -41,12 +42,24 @@ def test_a_diverged_world_ends_is_counted_and_harms_nobody(env_id, device, field
     assert envs.diverged_count == 1
 
 
+def test_diverging_pays_no_better_than_failing(any_id):
+    """World 0 blows up in the step in which world 1, its twin, fails."""
+    envs = started(any_id, 2, [5, 5], terminations={"mine": FailAt(4, world=1)})
+    moves = actions(envs, 4)[:, :1].repeat(2, 1)
+    play(envs, moves[:3])
+    envs.loop.state.qvel[0, 0] = 1e7
+    _, reward, terminated, _, info = envs.step(moves[3])
+    assert (terminated.tolist(), info["diverged"].tolist()) == ([True, True], [True, False])
+    assert reward[0] <= min(reward[1] + 0.002 * abs(reward[1]), 0)
+
+
 def test_a_single_env_survives_divergence(env_id):
     env = started(env_id)
     env.data.qvel[7] = np.nan
     observation, reward, terminated, _, info = env.step(actions(env, 1)[0])
     assert np.isfinite(observation).all()
-    assert (reward, terminated, info["diverged"], env.diverged_count) == (0, True, True, 1)
+    assert (terminated, info["diverged"], env.diverged_count) == (True, True, 1)
+    assert max(reward, *info["reward_terms"].values()) <= 0
     env.reset(seed=0)
     assert_same(play(env, actions(env, 3)), play(started(env_id), actions(env, 3)))
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import tyro
 
 from locomanip.cli.bench import bench
+from locomanip.cli.export import export
 from locomanip.cli.play import play
 from locomanip.cli.record import record
 from locomanip.cli.score import score
-from locomanip.cli.tasks import export, info, list_tasks
+from locomanip.cli.tasks import info, list_tasks
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_tasks,

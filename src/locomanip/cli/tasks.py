@@ -1,4 +1,4 @@
-"""`locomanip list`, `info` and `export`: what the tasks are made of."""
+"""`locomanip list` and `info`: what the tasks are made of."""
 
 import dataclasses
 import inspect
@@ -8,7 +8,6 @@ from typing import Any
 import gymnasium as gym
 
 from locomanip.envs import env_ids, spec_of, task_of
-from locomanip.files import replacing
 from locomanip.policies import reference_path
 from locomanip.tables import markdown_table
 
@@ -35,28 +34,6 @@ def info(env_id: str, /) -> None:
         env_id: The task.
     """
     print("\n\n".join(f"{title}\n\n{table}" for title, table in term_tables(env_id).items()))
-
-
-def export(env_id: str, path: Path, /, *, force: bool = False) -> None:
-    """Write a task's scene as one MJCF file, with its sensors and a keyframe named start.
-
-    Args:
-        env_id: The task.
-        path: The XML file to write.
-        force: Replace the file if it exists.
-    """
-    refuse_to_replace(path, force=force)
-    joints = {"control": "joints"} if task_of(env_id).controller else {}  # An action sets `ctrl`.
-    env = _make(env_id, randomize=False, **joints)
-    env.reset(seed=0)
-    env.loop.task.action(env.loop.state)
-    env.loop.spec.copy_back(env.model)  # An episode may have drawn sizes, such as a fruit's.
-    data = env.data
-    fixtures = {"mpos": data.mocap_pos.ravel(), "mquat": data.mocap_quat.ravel()}
-    env.loop.spec.add_key(name="start", qpos=data.qpos, ctrl=data.ctrl, **fixtures)
-    with replacing(path) as file:
-        file.write(env.loop.spec.to_xml().encode())
-    print(f"Wrote {path}")
 
 
 def refuse_to_replace(path: Path | None, *, force: bool) -> None:
@@ -116,8 +93,8 @@ def term_tables(env_id: str) -> dict[str, str]:
     return {title: markdown_table(rows) for title, rows in sections.items() if rows}
 
 
-def _make(env_id: str, **kwargs: Any) -> Any:
-    return gym.make(spec_of(env_id), **kwargs).unwrapped
+def _make(env_id: str) -> Any:
+    return gym.make(spec_of(env_id)).unwrapped
 
 
 def _slices(spans: list[slice]) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from locomanip import sensors
 from locomanip.core import Array, Slots, State
 from locomanip.maths import from_euler, pointing, rotation_between, turn
-from locomanip.sensors.ground import ground_level, heading
+from locomanip.sensors.ground import floor_height, ground_level, heading
 
 GRIPPER, WIDTH = "gripper", "width"
 """The names under which tasks hold these commands."""
@@ -33,7 +33,7 @@ def goals_in_world(state: State) -> tuple[Array, Array]:
     """The commanded pose and its preview, as points and as Euler angles: (worlds, 2, 3) each."""
     xp, poses = state.xp, state.commands[GRIPPER].reshape(-1, 2, 6)
     yaw, base = heading(state)[:, None], sensors.position(state, state.task.root)
-    origin = xp.hstack((base[:, :2], ground_level(state)[:, None]))
+    origin = xp.hstack((base[:, :2], ground_level(state)[:, None] + floor_height(state)))
     points = origin[:, None] + turn(xp, yaw, poses[..., :3])
     return points, poses[..., 3:] + yaw[..., None] * state.array((0.0, 0.0, 1.0))
 

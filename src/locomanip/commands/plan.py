@@ -22,12 +22,16 @@ FIRST_TARGET = "the gripper's first target"
 def target(state: State) -> Array:
     """(worlds, 7): the position and quaternion that the gripper is to have when the period ends."""
     state.need(FIRST_TARGET)
-    return state.memory("target", 7)
+    return state.memory(target, 7)
 
 
 def planned(state: State) -> Array:
     """(worlds, 8): the width, the touch and the velocity."""
-    return state.memory("planned", 8)
+    return state.memory(planned, 8)
+
+
+def _motion(state: State) -> Array:
+    return state.memory(_motion, 6)
 
 
 def move_target(state: State, mask: Array, shift: Array, rotation: Array) -> None:
@@ -35,7 +39,7 @@ def move_target(state: State, mask: Array, shift: Array, rotation: Array) -> Non
     xp, pose = state.xp, target(state)
     turned = compose(xp, from_vector(xp, rotation), pose[:, 3:])
     state.put(pose, mask, xp.hstack((pose[:, :3] + shift, turned)))
-    state.put(state.memory("target motion", 6), mask, xp.hstack((shift, rotation)))
+    state.put(_motion(state), mask, xp.hstack((shift, rotation)))
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class GlidingTarget:
         xp, pose, period = state.xp, target(state)[:, None], round(PLAN_PERIOD / state.dt)
         shares = state.array((1 / period - 1, 1 / period - 1 + PREVIEW / PLAN_PERIOD))
         shares = (state.steps % period / period)[:, None] + shares
-        motion = shares[..., None] * state.memory("target motion", 6)[:, None]
+        motion = shares[..., None] * _motion(state)[:, None]
         base = sensors.position(state, state.task.root) * state.array((1.0, 1.0, 0.0))
         yaw = heading(state)[:, None]
         points = turn(xp, -yaw, pose[..., :3] + motion[..., :3] - base[:, None])

@@ -8,7 +8,7 @@ import numpy as np
 
 from locomanip.core import Array, Slots, State
 from locomanip.core.names import by_pattern
-from locomanip.sensors.joints import joint_index, joint_ranges, joint_slots
+from locomanip.sensors.joints import angle_slots, finite_ranges, joint_index
 
 POSE = "pose"
 """The name under which tasks hold this command."""
@@ -43,13 +43,13 @@ class PoseCommand:
         offsets, default = state.memory(state.term, size), state.pose[columns]
         if state.any(redraw := state.every(*self.seconds)):
             draws = state.uniform(0.0, 1.0, 3 * size).reshape(-1, 3, size)
-            down, up = joint_ranges(state)[:, columns] - default
+            down, up = finite_ranges(state, self.joints) - default
             state.put(offsets, redraw, random_offsets(state.xp, draws, down, up, state.curriculum))
         return default + offsets
 
     def slots(self, state: State) -> Slots:
         """One per joint."""
-        return joint_slots(state, self.joints)
+        return angle_slots(state, self.joints)
 
     def ranges(self, state: State) -> dict[str, tuple[float, float]]:
         """The joints' own."""

@@ -17,7 +17,7 @@ VELOCITY_SLOTS = Slots(("vx", "vy", "yaw_rate"), (1, -1, -1))
 
 def command_size(state: State) -> Array:
     """|u_xy| + |u_yaw|, which terms compare with a threshold to tell moving from resting."""
-    return state.memory("command size", update=_command_size)
+    return state.memory(command_size, update=_command_size)
 
 
 def _command_size(state: State, _: Array) -> Array:

@@ -1,22 +1,24 @@
 """What the single and the vector env have in common, beyond Gymnasium's interface."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
+from locomanip.core import snapshots
 from locomanip.core.eyes import Eyes
 from locomanip.core.loop import Loop
 from locomanip.core.slots import Slots
 from locomanip.core.task import SUCCESS, is_failure
 from locomanip.physics import Array
+from locomanip.specs import plain
 
 if TYPE_CHECKING:
     from locomanip.core.viewing import View
-
-SNAPSHOT_VERSION = 1
 
 
 class BaseEnv:
@@ -24,6 +26,7 @@ class BaseEnv:
 
     metadata: dict[str, Any]
     render_mode: str | None
+    _spec: EnvSpec | None = None
 
     def __init__(
         self,
@@ -66,6 +69,15 @@ class BaseEnv:
         return self._loop
 
     @property
+    def spec(self) -> EnvSpec | None:
+        """What makes this env again. Its arguments are plain data where they can be."""
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        self._spec = spec and replace(spec, kwargs=plain(spec.kwargs))
+
+    @property
     def state_space(self) -> gym.spaces.Box:
         """The space of one world's `state()`."""
         return _space_of(self.loop.observers["critic"].values)
@@ -102,8 +114,9 @@ class BaseEnv:
         """The order and signs for which `x[..., order] * signs` swaps left and right."""
         order: list[int] = []
         signs: list[float] = []
+        symmetry = self.loop.state.symmetry
         for name, slots in self.slots[group].items():
-            own_order, own_signs = slots.mirror(f"The {group} term {name!r}")
+            own_order, own_signs = slots.mirror(f"The {group} term {name!r}", symmetry)
             order += [len(signs) + index for index in own_order]
             signs += own_signs
         return np.array(order), np.array(signs, np.float32)
@@ -111,19 +124,17 @@ class BaseEnv:
     def snapshot(self) -> dict[str, Any]:
         """Everything needed to continue exactly, as NumPy arrays."""
         arrays = {name: self.loop.physics.numpy(array) for name, array in self._arrays().items()}
-        return {"version": SNAPSHOT_VERSION, "started": self._started, "arrays": arrays}
+        return {
+            "version": snapshots.VERSION,
+            "started": self._started,
+            "model": dict(self.loop.fingerprint),
+            "arrays": arrays,
+        }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         """Go back to a `snapshot()` of this env, or of one made with the same arguments."""
-        if not isinstance(snapshot, dict) or snapshot.get("version") != SNAPSHOT_VERSION:
-            raise ValueError(f"This is not a snapshot of format version {SNAPSHOT_VERSION}.")
-        saved, live, physics = snapshot["arrays"], self._arrays(), self.loop.physics
-        shapes = [{(name, tuple(a.shape)) for name, a in side.items()} for side in (saved, live)]
-        if misfits := sorted({name for name, _ in shapes[0] ^ shapes[1]}):
-            raise ValueError(
-                "The snapshot is of an env with another task, backend or number of worlds: "
-                f"{', '.join(misfits[:5])} do not fit."
-            )
+        live, physics = self._arrays(), self.loop.physics
+        saved = snapshots.fitting_arrays(snapshot, live, self.loop.fingerprint)
         for name, array in live.items():
             array[...] = physics.asarray(saved[name], array.dtype)
         physics.restored()
@@ -131,7 +142,7 @@ class BaseEnv:
         self._started = snapshot["started"]
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "view"}
+        own = {name: value for name, value in vars(self).items() if name not in ("view", "_frames")}
         return own | {"_loop": self.snapshot()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -159,10 +170,11 @@ class BaseEnv:
             for key, span in actor.layout.items()
         } | own
 
-    def _step_limit(self) -> int | None:
-        """The task's own time limit, in steps."""
+    def _step_limit(self, given: int | None) -> int | None:
+        """The shorter of this and the task's own time limit, in steps."""
         seconds = self.loop.task.time_limit
-        return None if seconds is None else round(seconds / self.loop.state.period)
+        own = None if seconds is None else round(seconds / self.loop.state.period)
+        return min(filter(None, (own, given)), default=None)
 
     def _out_of_time(self, limit: int | None) -> Array:
         return self.loop.state.steps >= (limit * self.loop.task.control_steps if limit else 2**62)
@@ -179,6 +191,12 @@ class BaseEnv:
             "is_success": loop.physics.copy(loop.state.succeeded),
             "failure": (failed.argmax(-1) + 1) * xp.amax(failed, -1),
         }
+
+    def _check_options(self, options: Mapping[str, Any] | None, *valid: str) -> None:
+        if unknown := set(options or ()) - set(valid):
+            raise ValueError(
+                f"reset() has no option {unknown.pop()!r}. It has: {', '.join(valid) or 'none'}."
+            )
 
     def _require_reset(self) -> None:
         if not self._started:

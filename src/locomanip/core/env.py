@@ -11,6 +11,7 @@ from locomanip.core.base_env import BaseEnv
 from locomanip.core.loop import Loop
 from locomanip.core.overrides import configure
 from locomanip.core.task import Task
+from locomanip.core.time_limit import enclosing_limit
 from locomanip.physics.single import SingleWorld
 
 
@@ -61,6 +62,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        self._check_options(options)
         super().reset(seed=seed)
         if seed is None and not self._started:
             seed = int(self.np_random.integers(2**63))
@@ -76,11 +78,12 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         loop, action = self.loop, np.asarray(action)
         if action.shape != (shape := self._action_space.shape):
             raise ValueError(f"Expected an action of shape {shape}, got {action.shape}.")
+        limit = enclosing_limit(int(loop.state.steps[0]) // loop.task.control_steps)
         loop.step(action[None])
         self._eyes.forget()
         if self.render_mode == "human":
             self.render()
-        task, truncated = loop.task, self._out_of_time(self._step_limit())
+        task, truncated = loop.task, self._out_of_time(self._step_limit(limit))
         info = {
             "reward_terms": dict(zip(task.rewards, loop.reward_terms[0].tolist(), strict=True)),
             "terminations": dict(

@@ -1,6 +1,7 @@
 """The step loop, written once for every backend and any number of worlds."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import mujoco
@@ -8,9 +9,11 @@ import numpy as np
 
 from locomanip.core import ops
 from locomanip.core.commander import Commander
+from locomanip.core.model_checks import POSITIVE, check_draws
 from locomanip.core.observer import Observer
 from locomanip.core.randomization import model_ops
 from locomanip.core.sensor import Sensor
+from locomanip.core.snapshots import LAST_REWARDS, fingerprint
 from locomanip.core.state import State
 from locomanip.core.task import SUCCESS, Task, is_failure
 from locomanip.physics import Array, Op, Physics
@@ -32,6 +35,7 @@ class Loop:
         # add that to the model, and bind them again.
         self.task, self.privileged = task, privileged
         self.spec = task.scene()
+        self.spec.option.disableflags &= ~int(mujoco.mjtDisableBit.mjDSBL_SENSOR)
         self._bind(backend(self.spec.compile()), {})
         if edits := self.state.scene_edits:
             for edit in edits:
@@ -43,7 +47,10 @@ class Loop:
             sensors[sensor] = len(self.spec.sensors)
             sensor.add_to(self.spec)
         self._unbind()
-        stages = self._bind(backend(self.spec.compile()), sensors)
+        model = self.spec.compile()
+        self.fingerprint = fingerprint(model)
+        """Of the model as it was built, before any draw or edit."""
+        stages = self._bind(backend(model), sensors)
         self._check_needs()
         self._control_steps, self._starts = (
             list(map(self.physics.fuse, own)) for own in stages[:2]
@@ -69,13 +76,13 @@ class Loop:
         if seeds is not None:
             self.state.random.seed(seeds)
         self._mask[:] = mask
-        if self.physics.any(self._mask):
-            self.physics.reset(self._mask)
-            for start in self._starts:
-                start()
-                self.physics.forward(self._mask)
-            self._observe()
-            self._check_observations()
+        self.physics.reset(self._mask)
+        for start in self._starts:
+            start()
+            self._check_draws()
+            self.physics.forward(self._mask)
+        self._observe()
+        self._check_observations()
 
     def critic_values(self) -> Array:
         """The critic's observation, which steps keep up to date only if `privileged`."""
@@ -98,6 +105,7 @@ class Loop:
             "episode key": state.random.episode_key,
             "step key": state.random.step_key,
             "diverged count": self.diverged_count,
+            LAST_REWARDS: self.reward_terms,
         }
 
     def close(self) -> None:
@@ -121,11 +129,14 @@ class Loop:
         task, xp = self.task, physics.xp
         self.physics = physics
         self.state = state = State(task, physics, sensors)
+        self._nominal = {name: getattr(physics.model, name).copy() for name in POSITIVE}
+        self._start = physics.asarray(state.linkages.start)
         self.reward = physics.zeros()
         self.reward_terms = physics.zeros(len(task.rewards))
         self.terminations = physics.zeros(len(task.terminations), dtype=xp.bool)
         self.diverged = physics.zeros(dtype=xp.bool)
         self.diverged_count = physics.zeros(dtype=xp.int64)
+        self._last_costs = physics.zeros(len(task.rewards))
         self._weights = physics.asarray([reward.weight for reward in task.rewards.values()])
         self._reward_layout: dict[str, Any] = {
             f"reward {n!r}": i for i, n in enumerate(task.rewards)
@@ -136,7 +147,7 @@ class Loop:
         self._action = physics.zeros(state.action.shape[1])
         self._mask, self._void, self._unscored = (physics.zeros(dtype=xp.bool) for _ in range(3))
 
-        with np.errstate(all="ignore"):  # Sensors read zero in a rehearsal.
+        with np.errstate(all="ignore"), _naming_the_term(state):  # Sensors read zero here.
             self.commander = Commander(state)
             self.observers = {
                 "actor": Observer(state, "actor", task.observations, task.history),
@@ -162,11 +173,7 @@ class Loop:
                 ),
                 Op("reward", self._pay),
             ]
-            start = [
-                Op("clear", self._clear),
-                *model_ops(state, self._mask),
-                *ops.events(state, "reset", self._mask),
-            ]
+            start = self._start_ops()
             if posed := ops.events(state, "posed", self._mask):
                 posed.append(Op("model constants", lambda: physics.set_const(self._mask)))
             shown = [ops.call(state, f"display {n!r}", d.term) for n, d in task.displays.items()]
@@ -185,6 +192,17 @@ class Loop:
             [*filter(None, (start, posed))],
             [after + score + aging + observe, observe],
         ]
+
+    def _start_ops(self) -> list[Op]:
+        """Those of a reset, before its sensors are up to date."""
+        state, mask = self.state, self._mask
+        start = [Op("clear", self._clear)]
+        if prepare := getattr(self.task.action, "start", None):
+            start.append(ops.call(state, "action", prepare, mask))
+        events = ops.events(state, "reset", mask)
+        if events and state.linkages.exist:
+            events.append(Op("Closing the robot's loops", self._close_loops, eager=True))
+        return start + model_ops(state, mask) + events
 
     def _check_needs(self) -> None:
         for what, term in self.state.needed.items():
@@ -211,6 +229,10 @@ class Loop:
             worlds = np.flatnonzero(np.isnan(self.physics.numpy(action)).any(-1))
             raise ValueError(f"The action holds NaN, first in world {worlds[0]}.")
         self._action[:] = action
+
+    def _check_draws(self) -> None:
+        if self.physics.xp is np:
+            check_draws(self.physics.model, self.state.fields, self._nominal)
 
     def _check_observations(self) -> None:
         for observer in self._observed:
@@ -241,6 +263,8 @@ class Loop:
             diverged &= ~self._void
             self.diverged_count += diverged
             self.terminations &= ~self._unscored[:, None]
+            begun = self.state.steps > self.task.control_steps
+            self._last_costs[:] = self.reward_terms.clip(None, 0.0) * begun[:, None]
         self.state.terminated[:] = self.terminations.any(-1) | diverged
         self.state.failed[:] = (self.terminations & self._failing).any(-1) | diverged
         if SUCCESS in self.task.terminations:
@@ -248,9 +272,16 @@ class Loop:
             self.state.succeeded[:] = success & ~self.state.failed
 
     def _pay(self) -> None:
+        """A diverged world's state says nothing. It earns no bonus, and pays as a failure does.
+
+        Each cost is the larger of that in the model's own state and that of the step before.
+        """
         self.reward_terms *= self._weights * self.state.period
         if self.state.any(self._unscored):
-            self.state.put(self.reward_terms, self._unscored, 0.0)
+            terms, last = self.reward_terms, self._last_costs
+            costs = self.physics.xp.where((terms < last) & (terms > -np.inf), terms, last)
+            self.state.put(terms, self.diverged, costs)
+            self.state.put(terms, self._void, 0.0)
         self.reward[:] = self.reward_terms.sum(-1)
 
     def _clear(self) -> None:
@@ -258,4 +289,25 @@ class Loop:
         state.random.next_episode(mask)
         for array in (state.steps, *state.memories.values()):
             state.put(array, mask, 0)
-        state.put(state.qpos, mask, state.pose, state.joint_qpos)
+        if state.linkages.exist:
+            state.put(state.qpos, mask, self._start)
+        else:  # A model event may have moved the others' `qpos0`.
+            state.put(state.qpos, mask, state.pose, state.joint_qpos)
+
+    def _close_loops(self) -> None:
+        qpos = self.physics.numpy(self.state.qpos).astype(float)
+        for world in np.flatnonzero(self.physics.numpy(self._mask)):
+            self.state.linkages.close(qpos[world])
+        self.state.put(self.state.qpos, self._mask, self.physics.asarray(qpos))
+
+
+@contextmanager
+def _naming_the_term(state: State) -> Iterator[None]:
+    """Say which term does not fit the task, since the error itself seldom does."""
+    try:
+        yield
+    except (ValueError, LookupError, AttributeError, TypeError) as error:
+        if state.term in str(error):
+            raise
+        cause = error.args[0] if isinstance(error, KeyError) and error.args else error
+        raise ValueError(f"{state.term} does not work in this task: {cause}") from error

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import mujoco
 
-_COUNTS = {"joint": "njnt", "actuator": "nu", "equality": "neq"}
+_COUNTS = {"joint": "njnt", "equality": "neq"}
 
 
 def matching(pattern: str, names: Iterable[str], what: str) -> list[str]:
@@ -25,10 +25,28 @@ def by_pattern(values: Mapping[str, float], joints: Iterable[str]) -> dict[str, 
 
 
 def find(model: mujoco.MjModel, kind: str, pattern: str) -> list[int]:
-    """Ids of the bodies, geoms, joints, ... that match. For `dof`, those of matching joints."""
-    if kind == "dof":
-        joints = find(model, "joint", pattern)
-        return [dof for dof, joint in enumerate(model.dof_jntid) if joint in joints]
+    """Ids of the bodies, geoms, joints, ... that match."""
     element = getattr(model, kind)
     names = [element(i).name for i in range(getattr(model, _COUNTS.get(kind, f"n{kind}")))]
     return [names.index(name) for name in matching(pattern, names, kind)]
+
+
+def kind_of(field: str) -> str:
+    """The kind of element that a field of `MjModel` describes, such as `joint`."""
+    prefix = field.split("_", maxsplit=1)[0]
+    return "joint" if prefix in ("jnt", "dof", "qpos", "qpos0") else prefix
+
+
+def rows_of(model: mujoco.MjModel, field: str, element: int) -> range:
+    """An element's rows in a field: a joint may have several dofs, and an actuator controls."""
+    if field.startswith("dof_"):
+        starts, total = model.jnt_dofadr, model.nv
+    elif field.startswith("qpos"):
+        starts, total = model.jnt_qposadr, model.nq
+    elif field in ("actuator_ctrllimited", "actuator_ctrlrange"):
+        starts, total = model.actuator_ctrladr, model.nu
+    elif field in ("actuator_gear", "actuator_lengthrange"):
+        starts, total = model.actuator_outadr, model.nout
+    else:
+        return range(element, element + 1)
+    return range(*[*starts, total][element : element + 2])

@@ -13,6 +13,7 @@ from locomanip.core.task import Observation, Reward, Task
 from locomanip.specs import resolve_task
 
 Overrides = Mapping[str, Any] | None
+MAX_SUBSTEPS = 10_000
 
 
 def configure(
@@ -43,7 +44,8 @@ def configure(
         randomize: Whether to keep the task's randomisation and pushes.
         noise: Scales all observation noise.
         flat: Observe one row, even in a task that has a key per term.
-        edit_spec: Changes the `MjSpec` in place before it is compiled.
+        edit_spec: Changes the `MjSpec` in place before it is compiled. A new timestep changes
+            the number of substeps, and not the control period.
         render_mode: With None, the displays are dropped.
         **options: The task's own, such as `force_source`.
     """
@@ -53,6 +55,8 @@ def configure(
             valid = f" The task's own are: {', '.join(own.options)}." if own.options else ""
             raise TypeError(f"The env got an unexpected keyword argument {name!r}.{valid}")
         own = own.options[name](own, value)
+    if edit_spec is not None:
+        own = _with_edit(own, edit_spec)
     if flat and own.images:
         raise ValueError("An image does not fit in a row. Leave out either `flat` or the camera.")
     if not (_is_number(noise) and noise >= 0):
@@ -68,9 +72,8 @@ def configure(
         inner = inner._replace(observations=observed("controller", inner.observations, None))
     all_events = _merge("events", {**own.events, **own.randomization}, events)
     left_out = set() if randomize else set(own.randomization) - set(events or ())
-    return dataclasses.replace(
+    changed = dataclasses.replace(
         own,
-        scene=own.scene if edit_spec is None else partial(_edited, own.scene, edit_spec),
         rewards=_merge("rewards", own.rewards, rewards, Reward),
         observations=observed("observations", own.observations, observations),
         critic_observations=observed(
@@ -84,6 +87,21 @@ def configure(
         displays=own.displays if render_mode else {},
         noise=own.noise * noise,
     )
+    _check_names(changed)
+    return changed
+
+
+def _check_names(task: Task) -> None:
+    """Refuse a term that would hide, or be taken for, something that the env itself names."""
+    keys = {"actor", "critic", *task.images} if task.keyed else set()
+    frames = {
+        f"{n}[-{age}]" for names, count in task.history for n in names for age in range(count)
+    }
+    for group, taken in ("observations", keys | frames), ("terminations", {"diverged", "timeout"}):
+        if clashes := taken & set(getattr(task, group)):
+            raise ValueError(
+                f"The env uses the name {clashes.pop()!r} itself. Rename it in {group}."
+            )
 
 
 def _merge(
@@ -95,6 +113,13 @@ def _merge(
     merged = dict(own)
     for name, change in (changes or {}).items():
         match change:
+            case _ if not isinstance(name, str):
+                raise TypeError(f"The names in {group}= must be strings, not {name!r}.")
+            case Mapping() | [Mapping(), *_]:
+                raise TypeError(
+                    f"{group}[{name!r}] holds a dict in place of a term. A term is code, which a "
+                    "spec does not keep in JSON. Register a task that has it, or pass it again."
+                )
             case None | Real() if name not in own:
                 raise ValueError(f"{group}= has no term {name!r}. Valid names: {', '.join(own)}.")
             case None:
@@ -102,7 +127,8 @@ def _merge(
             case _ if entry and _is_number(change):
                 merged[name] = entry(own[name].term, change, *own[name][2:])
             case (term, *numbers) if entry and _fits(entry, term, numbers):
-                merged[name] = entry(term, *numbers)
+                kept = own[name][1 + len(numbers) :] if name in own else ()
+                merged[name] = entry(term, *numbers, *kept)
             case _ if not callable(change):
                 forms = "a term, (term, finite number), a finite number" if entry else "a term"
                 raise TypeError(f"{group}[{name!r}] must be {forms} or None, not {change!r}.")
@@ -121,6 +147,23 @@ def _fits(entry: Any, term: object, numbers: list[object]) -> bool:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
+
+
+def _with_edit(task: Task, edit: Callable[[mujoco.MjSpec], object]) -> Task:
+    if not callable(edit):
+        raise TypeError(f"edit_spec must be a function of an MjSpec, not {edit!r}.")
+    scene = partial(_edited, task.scene, edit)
+    period, timestep = task.scene().option.timestep * task.substeps, scene().option.timestep
+    substeps = round(period / timestep) if timestep > 0 else 0
+    if not (
+        0 < substeps <= MAX_SUBSTEPS and math.isclose(substeps * timestep, period, rel_tol=1e-4)
+    ):
+        raise ValueError(
+            f"edit_spec sets a timestep of {timestep:g} s, but the control period of {period:g} s "
+            f"must be a whole number of them, up to {MAX_SUBSTEPS}."
+        )
+    refinement = task.refinement * substeps / task.substeps
+    return dataclasses.replace(task, scene=scene, substeps=substeps, refinement=refinement)
 
 
 def _edited(

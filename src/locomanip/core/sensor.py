@@ -1,5 +1,6 @@
 """How a term asks for a MuJoCo sensor."""
 
+import math
 from typing import NamedTuple
 
 import mujoco
@@ -33,11 +34,12 @@ class Sensor(NamedTuple):
 
     def add_to(self, spec: mujoco.MjSpec) -> None:
         """Append one MuJoCo sensor per object."""
+        kind = self.kind.replace("jointactuatorfrc", "jointactfrc")  # MuJoCo's enum is shorter.
         for name in self.names:
             if self.types == ("site",) and spec.site(name) is None and spec.body(name):
-                spec.body(name).add_site(name=name, group=5)  # Inertial sensors need a site.
+                _add_site(spec.body(name))  # Inertial sensors need one.
             sensor = spec.add_sensor(
-                type=getattr(mujoco.mjtSensor, f"mjSENS_{self.kind.upper()}"),
+                type=getattr(mujoco.mjtSensor, f"mjSENS_{kind.upper()}"),
                 objtype=_type_of(spec, name, self.types),
                 objname=name,
                 intprm=self.options,
@@ -45,6 +47,12 @@ class Sensor(NamedTuple):
             if self.reference is not None:
                 sensor.reftype = _type_of(spec, self.reference, self.reference_types)
                 sensor.refname = self.reference
+
+
+def _add_site(body: mujoco.MjsBody) -> None:
+    """In the body's own frame, whatever the model's defaults for sites are."""
+    site = body.add_site(name=body.name, group=5, pos=(0, 0, 0), quat=(1, 0, 0, 0))
+    site.alt.type, site.fromto[0] = mujoco.mjtOrientation.mjORIENTATION_QUAT, math.nan
 
 
 def _type_of(spec: mujoco.MjSpec, name: str, types: tuple[str, ...]) -> mujoco.mjtObj:

@@ -7,14 +7,23 @@ import mujoco
 import numpy as np
 from mujoco.batch import MODEL_FIELDS
 
+from locomanip.core.linkages import Linkages
+from locomanip.core.model_checks import check_robot
 from locomanip.core.names import by_pattern
 from locomanip.core.random import Random
+from locomanip.core.sameness import same_behaviour
 from locomanip.core.sensor import Sensor
+from locomanip.core.symmetry import Symmetry
 from locomanip.core.task import Task
 from locomanip.physics import Array, Physics
 
 _T = TypeVar("_T")
 Update = Callable[["State", Array], Array]
+
+
+class _Commands(dict[str, Array]):
+    def __missing__(self, name: str) -> Array:
+        raise KeyError(f"The task has no command {name!r}. It has: {', '.join(self) or 'none'}.")
 
 
 class State:
@@ -47,15 +56,19 @@ class State:
         """What terms `need`, each with the first term that does."""
         self._draws = 0
         self._constants: dict[Hashable, Any] = {}
+        self._claims: dict[tuple[str, Hashable], tuple[str, Any]] = {}
         self._readings = {sensor: self._views(sensor, first) for sensor, first in sensors.items()}
 
         self.qpos, self.qvel = physics.data("qpos"), physics.data("qvel")
         self._qacc = physics.data("qacc_warmstart")
+        check_robot(self.model, task)
         joints = [self.model.joint(name) for name in task.pose]
         self.joint_qpos = self.index([joint.qposadr[0] for joint in joints])
         self.joint_dofs = self.index([joint.dofadr[0] for joint in joints])
         self.pose = self.array(tuple(task.pose.values()))
         """The default joint angles, (joints,)."""
+        self.linkages = Linkages(self.model, task.pose)
+        self.symmetry = Symmetry(self.model, task.root, self.linkages.start)
 
         self.steps = physics.zeros(dtype=self.xp.int64)
         """Control steps since the episode began."""
@@ -67,13 +80,13 @@ class State:
         """Whether it ends with a failure, which a divergence is too."""
         self.curriculum = physics.asarray([1.0])
         """From 0, the easiest, to 1, the task itself."""
-        self.commands = {
-            name: physics.zeros(len(command.slots(self).names))
+        self.commands = _Commands(
+            (name, physics.zeros(len(command.slots(self).names)))
             for name, command in task.commands.items()
-        }
-        self.held = {name: values + np.nan for name, values in self.commands.items()}
+        )
+        self.held = _Commands((name, values + np.nan) for name, values in self.commands.items())
         """The commands that the user holds, and NaN where there are none."""
-        self.actions = self.memory("actions", 3, len(task.action.slots(self).names))
+        self.actions = self.memory(State, 3, len(task.action.slots(self).names))
         """The last three actions, newest first, clipped to [-1, 1]: (worlds, 3, actions)."""
         self.action = self.actions[:, 0]
 
@@ -151,14 +164,18 @@ class State:
     ) -> Array:
         """An array of shape (worlds, *shape) that lasts for an episode and starts at zero.
 
-        Terms that use the same key share it. With `update`, it becomes `update(state, memory)`
-        after the physics of each control step, however many terms read it.
+        With `update`, it becomes `update(state, memory)` after the physics of each control step,
+        however many terms read it. Terms that use the same key share it, and so have to agree on
+        its shape and its update.
         """
         memory = self.memories.get(key)
         if memory is None:
             self._require_rehearsal(f"the memory {key!r}")
             memory = self.memories[key] = self.physics.zeros(*shape, dtype=dtype)
-            if update is not None:
+        if self.rehearsing:
+            if shape or ("shape", key) not in self._claims:  # A reader may leave it out.
+                self._claim("shape", key, tuple(map(int, shape)))
+            if update is not None and self._claim("update", key, update):
                 term, draws = self.term, self._draws
                 update(self, memory)  # It may ask for sensors and memories of its own.
                 self.term, self._draws = term, draws
@@ -166,7 +183,11 @@ class State:
         return memory
 
     def uniform(self, low: Array, high: Array, size: int = 1) -> Array:
-        """(worlds, size) random numbers from each world's own stream."""
+        """(worlds, size) random numbers from each world's own stream. Bounds may be tuples."""
+        if isinstance(low, tuple | list):
+            low = self.array(tuple(low))
+        if isinstance(high, tuple | list):
+            high = self.array(tuple(high))
         self._draws += 1
         return low + (high - low) * self.random.draw(self.term, self._draws, size)
 
@@ -185,6 +206,8 @@ class State:
 
     def with_previous(self, key: Hashable, term: Callable[["State"], Array]) -> tuple[Array, Array]:
         """A term's value after this step and after the one before. Both start at zero."""
+        if self.rehearsing:
+            self._claim("term", key, term)
         if (pair := self.memories.get(key)) is None:
             pair = self.memory(
                 key,
@@ -213,6 +236,8 @@ class State:
 
     def constant(self, key: Hashable, make: Callable[[], _T]) -> _T:
         """The result of `make()`, which is called once per key. Use it for look-ups by name."""
+        if self.rehearsing and isinstance(key, str):
+            self._claim("value", key, make)
         if key not in self._constants:
             self._constants[key] = make()
         return self._constants[key]
@@ -248,6 +273,19 @@ class State:
         if self.model.sensor_needstage[first] == mujoco.mjtStage.mjSTAGE_ACC:
             return history[:, -1], history
         return self.physics.sensordata[:, columns].reshape(-1, *_shape(sensor)), history
+
+    def _claim(self, aspect: str, key: Hashable, value: Any) -> bool:
+        """Whether this is the first claim on the key. Any later one has to agree with it."""
+        if (aspect, key) not in self._claims:
+            self._claims[aspect, key] = self.term, value
+            return True
+        first, theirs = self._claims[aspect, key]
+        if not same_behaviour(theirs, value):
+            raise ValueError(
+                f"{first} and {self.term} both use the key {key!r}, each with its own {aspect}. "
+                "Give each a key of its own."
+            )
+        return False
 
     def _require_rehearsal(self, what: str) -> None:
         if not self.rehearsing:

@@ -114,7 +114,10 @@ class Controller(NamedTuple):
 
 
 class Action(Protocol):
-    """Turns `state.action`, which lies in [-1, 1], into MuJoCo's controls."""
+    """Turns `state.action`, which lies in [-1, 1], into MuJoCo's controls.
+
+    Its optional method `start(state, mask)` runs at a reset, before the events.
+    """
 
     @property
     def name(self) -> str:
@@ -153,7 +156,8 @@ class Task:
     """
 
     scene: Callable[[], mujoco.MjSpec]
-    """Builds the model. Its `qpos0` is where episodes start, but for the joints in `pose`."""
+    """Builds the model. Its `qpos0` is where episodes start, but for the joints in `pose`
+    and those that equalities tie to them."""
     substeps: int
     """Physics steps in one control step."""
     root: str
@@ -184,6 +188,8 @@ class Task:
     """By default, that of the model's own free camera."""
     noise: float = 1.0
     """The env's `noise=`, for sensors that make their own."""
+    refinement: float = 1.0
+    """The physics steps that `edit_spec=` has put in place of each of the task's own."""
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Fixed commands that `command=` knows by name."""
     options: Mapping[str, Callable[[Task, Any], Task]] = field(default_factory=dict)

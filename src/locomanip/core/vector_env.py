@@ -1,5 +1,6 @@
 """`gym.make_vec`: the step loop over a batch, in Gymnasium's three autoreset modes."""
 
+import weakref
 from collections.abc import Sequence
 from functools import partial
 from numbers import Integral
@@ -9,12 +10,18 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from locomanip.checks import check_count
 from locomanip.core.backends import select_backend
 from locomanip.core.base_env import BaseEnv
+from locomanip.core.frames import LazyFrames
 from locomanip.core.loop import Loop
 from locomanip.core.overrides import configure
 from locomanip.core.task import Task
 from locomanip.physics import Array
+
+MAX_EPISODE_STEPS = 2**53
+EAGER_FRAMES = 16
+"""Up to so many worlds, `render` draws them all at once."""
 
 
 class TaskVectorEnv(BaseEnv, VectorEnv):
@@ -34,6 +41,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 50}  # noqa: RUF012
+    _frames: Any = None
 
     def __init__(
         self,
@@ -52,6 +60,10 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         render_size: tuple[int, int] = (640, 480),
         **changes: Any,
     ) -> None:
+        if max_episode_steps == -1:
+            max_episode_steps = None
+        if max_episode_steps is not None:
+            check_count("max_episode_steps, unless it is -1,", max_episode_steps, MAX_EPISODE_STEPS)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         task = configure(task, render_mode=render_mode, **changes)
@@ -61,8 +73,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         make_loop = partial(Loop, task, backend, privileged=privileged)
         super().__init__(make_loop, command, render_mode, render_size)
 
-        limits = {max_episode_steps, self._step_limit()} - {None, -1}
-        self.max_episode_steps = min(filter(None, limits), default=None)
+        self.max_episode_steps = self._step_limit(max_episode_steps)
         physics = self.loop.physics
         self.num_envs, self.device = int(num_envs), physics.device
         self.single_action_space = self._action_space
@@ -82,6 +93,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         options: dict[str, Any] | None = None,
     ) -> tuple[Any, dict[str, Any]]:
         """Reset all worlds, or those in `options["reset_mask"]`. World i is seeded `seed + i`."""
+        self._check_options(options, "reset_mask")
         physics = self.loop.physics
         mask = (options or {}).get("reset_mask")
         if mask is None:
@@ -91,7 +103,10 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         mask = physics.xp.asarray(mask, device=physics.device)
         if mask.shape != (self.num_envs,) or mask.dtype != physics.xp.bool:
             raise ValueError(f"reset_mask must be a boolean array of shape ({self.num_envs},).")
-        self.loop.reset(mask, self._seeds(seed, mask))
+        seeds = self._seeds(seed, mask)
+        if mask.any():
+            self._finish_frames()
+            self.loop.reset(mask, seeds)
         self._eyes.forget(mask)
         self._ended &= ~mask
         self._started = True
@@ -101,23 +116,35 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         self._require_reset()
         loop, copy, mode = self.loop, self.loop.physics.copy, self.autoreset_mode
         restarting = self._ended & (mode is AutoresetMode.NEXT_STEP)
+        any_restart = bool(restarting.any())  # Now, since a GPU is idle before the physics.
+        self._finish_frames()
         loop.step(actions, void=restarting)
         self._eyes.forget()
         terminated = copy(loop.state.terminated)
         truncated = self._out_of_time(self.max_episode_steps) & ~restarting
         self._ended[:] = terminated | truncated
         info = self._info(truncated)
-        if mode is AutoresetMode.NEXT_STEP:
+        if any_restart:
             loop.reset(restarting)
         elif mode is AutoresetMode.SAME_STEP and loop.physics.any(self._ended):
             info |= self._final_info(truncated)
-            loop.reset(self._ended)
-            self._eyes.forget(self._ended)
+            if self._ended.any():
+                loop.reset(self._ended)
+                self._eyes.forget(self._ended)
         return self._observation(copy), copy(loop.reward), terminated, truncated, info
 
     def render(self) -> Any:
-        """One frame per world."""
-        return tuple(map(self.view.draw, range(self.num_envs))) if self.render_mode else None
+        """One frame per world. Of more than 16, each is drawn only when it is read."""
+        if not self.render_mode:
+            return None
+        self._finish_frames()
+        frames = LazyFrames(self.view.draw, self.num_envs)
+        self._frames = weakref.ref(frames)
+        return frames if self.num_envs > EAGER_FRAMES else frames[:]
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        self._finish_frames()
+        super().restore(snapshot)
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """As in Gymnasium's own vector envs, one result per world. A method runs only once."""
@@ -127,7 +154,14 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         return tuple(value) if by_world else (value,) * self.num_envs
 
     def close_extras(self, **kwargs: Any) -> None:
+        self._finish_frames()
         self._release()
+
+    def _finish_frames(self) -> None:
+        """Frames that someone still holds are drawn before the worlds change."""
+        if self._frames and (frames := self._frames()):
+            frames[:]
+        self._frames = None
 
     def _arrays(self) -> dict[str, Array]:
         return super()._arrays() | {"ended": self._ended}

@@ -24,7 +24,9 @@ def register(env_id: str, task: "Task | str", *, max_episode_steps: int | None) 
         entry_point=_ENTRY_POINT,
         vector_entry_point="locomanip.core.vector_env:TaskVectorEnv",
         max_episode_steps=max_episode_steps,
-        order_enforce=False,  # The env does so itself, and knows that a restore starts an episode.
+        # The env checks both itself. These wrappers would not let a restore start an episode.
+        order_enforce=False,
+        disable_env_checker=True,
         kwargs={"task": task if isinstance(task, str) else RegisteredTask(env_id, task)},
     )
 

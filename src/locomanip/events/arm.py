@@ -12,7 +12,9 @@ from locomanip.core import Array, State, Term
 from locomanip.core.frozen import freeze_fields
 from locomanip.kinematics import Chain, bounded_step
 from locomanip.maths import cross, length
-from locomanip.sensors.joints import actuator_index, free_qpos, joint_index, qpos_index
+from locomanip.robots.actuators import joint_range
+from locomanip.sensors.joints import free_qpos, free_qvel, joint_index, qpos_index
+from locomanip.sensors.servos import joint_targets, servos, set_targets
 
 MAX_ERROR = 0.1
 """In m. The Jacobian says little about a longer step."""
@@ -76,7 +78,7 @@ class FollowGripper:
             state.put(step, early, state.array(self.unfolded) - angles)
         step = step / xp.amax(abs(step) / (speeds * self.period), -1).clip(1.0, None)[:, None]
         targets = (angles + step / progress).clip(low, high)
-        state.put(state.data("ctrl"), due, targets, actuator_index(state, joints))
+        set_targets(state, joints, targets, due)
 
     def _motion(self, state: State, errors: Array, due: Array) -> Array:
         """What the tip should do in the next period, from its errors to the command and preview."""
@@ -101,9 +103,9 @@ class FollowGripper:
     def _look_up(self, state: State) -> Array:
         """Each joint's limits, and how much of the way to a target it gets in a period."""
         rows = []
-        for joint in self.chain.joints:
-            (low, high), servo = state.model.joint(joint).range, state.model.actuator(joint)
-            progress = 1 - math.exp(self.period * servo.gainprm[0] / servo.biasprm[2])
+        for joint, servo in zip(self.chain.joints, servos(state, self.chain.joints), strict=True):
+            low, high = joint_range(state.model, joint)
+            progress = 1 - math.exp(-self.period * servo.kp / servo.kd) if servo.kd else 1.0
             rows.append((self.floors.get(joint, low), high, progress))
         return state.physics.asarray(rows).T
 
@@ -128,10 +130,9 @@ class FollowWidth:
 def slew(state: State, joints: tuple[str, ...], goals: Array, speed: Array, period: float) -> None:
     """Once in each `period`, move these servos' targets towards `goals`, at up to `speed`."""
     if state.any(due := state.on_beat(period)):
-        ctrl, servos = state.data("ctrl"), actuator_index(state, joints)
         places = state.qpos[:, qpos_index(state, joints)]
-        old = state.xp.where(state.steps[:, None] == 0, places, ctrl[:, servos])
-        state.put(ctrl, due, old + (goals - old).clip(-speed * period, speed * period), servos)
+        old = state.xp.where(state.steps[:, None] == 0, places, joint_targets(state, joints))
+        set_targets(state, joints, old + (goals - old).clip(-speed * period, speed * period), due)
 
 
 @dataclass(frozen=True)
@@ -148,5 +149,5 @@ class StartInGrip:
         pose = sensors.position(state, self.gripper), sensors.orientation(state, self.gripper)
         state.put(free_qpos(state, self.body), mask, state.xp.hstack(pose))
         state.put(state.qpos, mask, self.width / 2, qpos_index(state, self.fingers))
-        first, velocity = state.model.body(self.body).dofadr[0], sensors.linear_velocity
-        state.put(state.qvel, mask, velocity(state, self.gripper), slice(first, first + 3))
+        velocity = sensors.linear_velocity(state, self.gripper)
+        state.put(free_qvel(state, self.body), mask, velocity, slice(3))

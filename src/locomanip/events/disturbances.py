@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from locomanip.core import Array, Event, State
 from locomanip.sensors import axis
+from locomanip.sensors.joints import free_qvel
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,10 @@ class Every:
     high: float
     event: Event
     when = "step"
+
+    def __post_init__(self) -> None:
+        if getattr(self.event, "when", None) == "model":
+            raise ValueError(f"Every cannot run {self.event}: a model is drawn only at a reset.")
 
     def __call__(self, state: State, mask: Array) -> None:
         if state.any(due := state.every(self.low, self.high)):
@@ -31,11 +36,12 @@ class Push:
 
     def __call__(self, state: State, mask: Array) -> None:
         root = state.task.root
-        kick = state.uniform(-1.0, 1.0, 6) * state.array(self.linear + self.angular) * mask[:, None]
-        dof = state.model.body(root).dofadr[0]
-        state.qvel[:, dof : dof + 3] += kick[:, :3]
+        kick = state.uniform(-1.0, 1.0, 6) * state.array((*self.linear, *self.angular))
+        kick *= mask[:, None]
+        qvel = free_qvel(state, root)
+        qvel[:, :3] += kick[:, :3]
         for i, which in enumerate("xyz"):  # A free joint's angular velocity is in its own axes.
-            state.qvel[:, dof + 3 + i] += (axis(state, which, root) * kick[:, 3:]).sum(-1)
+            qvel[:, 3 + i] += (axis(state, which, root) * kick[:, 3:]).sum(-1)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,5 @@ class Shove:
     """2 for its velocity along x and y, and 6 for all of its motion."""
 
     def __call__(self, state: State, mask: Array) -> None:
-        first = state.model.body(state.task.root).dofadr[0]
         speeds = state.uniform(-self.speed, self.speed, self.dofs)
-        state.put(state.qvel, mask, speeds, slice(first, first + self.dofs))
+        state.put(free_qvel(state, state.task.root), mask, speeds, slice(self.dofs))

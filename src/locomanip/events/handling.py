@@ -10,7 +10,8 @@ from locomanip.commands import HAND
 from locomanip.core import Array, State
 from locomanip.kinematics import Chain, joint_step
 from locomanip.maths import length
-from locomanip.sensors.joints import actuator_index, joint_index, joint_ranges
+from locomanip.sensors.joints import joint_index, joint_ranges
+from locomanip.sensors.servos import set_targets
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class FollowHand:
         change = joint_step(state.xp, jacobian, miss) * (state.dt / self.seconds)
         targets = (default + offsets + change).clip(*joint_ranges(state)[:, columns])
         offsets[:] = targets - default
-        state.data("ctrl")[:, actuator_index(state, joints)] = targets
+        set_targets(state, joints, targets)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from locomanip.core import Array, State
 from locomanip.core.frozen import freeze_fields
-from locomanip.core.names import find
+from locomanip.core.names import find, kind_of, rows_of
 
 _OPERATIONS = {
     "add": lambda old, draw: old + draw,
@@ -59,11 +59,14 @@ class Randomize:
     def _look_up(self, state: State) -> tuple[dict[int, int], list[int]]:
         """The rows to change, each with the number of its draw. A joint's dofs share one."""
         width = _rows(state, self.field).shape[2]
-        kind = self.field.split("_")[0].replace("jnt", "joint")
-        rows = find(state.model, kind, self.pattern)
-        elements = state.model.dof_jntid[rows].tolist() if kind == "dof" else rows
-        draws = [0 if self.shared else sorted(set(elements)).index(own) for own in elements]
-        return dict(zip(rows, draws, strict=True)), list(self.axes or range(width))
+        if not all(-width <= axis < width for axis in self.axes or ()):
+            raise ValueError(f"{self.field} has {width} values each, so no axes {self.axes}.")
+        owners = {
+            row: 0 if self.shared else number
+            for number, element in enumerate(find(state.model, kind_of(self.field), self.pattern))
+            for row in rows_of(state.model, self.field, element)
+        }
+        return owners, list(self.axes or range(width))
 
 
 def _rows(state: State, name: str) -> Array:

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 
 from locomanip.core import Array, State
+from locomanip.maths import compose
 from locomanip.sensors.joints import encoder_bias, free_qpos, joint_ranges
 
 
 @dataclass(frozen=True)
 class Scatter:
-    """Shift an upright free body by up to `distance` m in x and y, and by up to `yaw` rad."""
+    """Shift a free body by up to `distance` m in x and y, and turn it by up to `yaw` rad."""
 
     body: str
     distance: float
@@ -19,7 +20,8 @@ class Scatter:
         xp, qpos = state.xp, free_qpos(state, self.body)
         qpos[:, :2] += state.uniform(-self.distance, self.distance, 2) * mask[:, None]
         half = state.uniform(-self.yaw / 2, self.yaw / 2)
-        state.put(qpos[:, 3:], mask, xp.hstack((xp.cos(half), 0 * half, 0 * half, xp.sin(half))))
+        yaw = xp.hstack((xp.cos(half), 0 * half, 0 * half, xp.sin(half)))
+        state.put(qpos[:, 3:], mask, compose(xp, yaw, qpos[:, 3:]))
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,8 @@ class ScatterJoints:
         angles = state.joint_pos + state.pose * state.uniform(-self.share, self.share, size)
         angles = angles + state.uniform(-self.offset, self.offset, size)
         state.put(state.qpos, mask, angles.clip(*joint_ranges(state)), state.joint_qpos)
-        free_qpos(state, state.task.root)[:, 2] += self.lift * mask
+        if self.lift:
+            free_qpos(state, state.task.root)[:, 2] += self.lift * mask
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def add_bumps(spec: mujoco.MjSpec, height: float) -> None:
 
 def terrain_level(state: State) -> Array:
     """(worlds,): this episode's, from 0, the flat floor, to 9."""
-    return state.memory("terrain level")
+    return state.memory(terrain_level)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import mujoco
 from locomanip.arrows import add_force
 from locomanip.commands import FORCE, POSE
 from locomanip.core import Array, State
-from locomanip.sensors.joints import actuator_index, joint_index, qpos_index
+from locomanip.sensors.joints import joint_index, qpos_index
+from locomanip.sensors.servos import set_targets
 
 
 def _slide(state: State, joints: tuple[str, ...]) -> Array:
@@ -31,7 +32,7 @@ class FollowPose:
         goal[:] = wanted
         targets += (goal - targets) / steps_left.clip(1, None)[:, None]
         steps_left -= 1
-        state.data("ctrl")[:, actuator_index(state, self.joints)] = default + targets
+        set_targets(state, self.joints, default + targets)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip.core import SCALAR, Array, Slots, State, with_slots
-from locomanip.sensors.joints import encoder_bias, joint_index, joint_slots
+from locomanip.sensors.joints import angle_slots, encoder_bias, joint_index, joint_slots
 
 
 @with_slots(joint_slots)
@@ -35,7 +35,7 @@ class JointAngles:
 
     def slots(self, state: State) -> Slots:
         """One per joint."""
-        return joint_slots(state, self.joints)
+        return angle_slots(state, self.joints)
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,14 @@ class GaitClock:
         return state.xp.sin(2 * state.xp.pi * phases) * walking(state)[:, None]
 
     def slots(self, state: State) -> Slots:
-        """In the mirror, the clock is half a cycle on."""
-        return Slots(("phase",), (-1,)) + SCALAR.per(self.gait.feet)
+        """In the mirror, the clock is half a cycle on, unless twin feet step together."""
+        feet = self.gait.feet
+        offsets = dict(zip(feet, self.gait.offsets, strict=True))
+        twins = {foot: state.symmetry.twin(foot, feet) or foot for foot in feet}
+        shifts = {round((offsets[foot] - offsets[twin]) % 1, 6) for foot, twin in twins.items()}
+        obstacle = "" if shifts in ({0}, {0.5}) else "its gait is not symmetric."
+        phase = Slots(("phase",), (1 if shifts == {0} else -1,), obstacle=obstacle)
+        return phase + SCALAR.per(feet)
 
 
 @with_slots(VECTOR.per(("position", "pointing")))

@@ -20,6 +20,7 @@ class SingleWorld(Physics):
         self._qvel = self.data("qvel")
         self._warnings = self.mjdata.warning.number[None]
         self._scratch = mujoco.MjData(model)
+        self._timestep = model.opt.timestep
         self._nominal: dict[str, np.ndarray] = {}
         self._drawn: dict[str, np.ndarray] = {}
         self._staged: dict[str, np.ndarray] = {}
@@ -35,6 +36,11 @@ class SingleWorld(Physics):
 
     def step(self) -> None:
         model, data = self.model, self.mjdata
+        if model.opt.timestep != self._timestep:
+            raise ValueError(
+                f"model.opt.timestep was changed from {self._timestep:g} s, which would change the "
+                "control period. Set it through `edit_spec=`, which keeps that period."
+            )
         for record in self.history[0]:
             mujoco.mj_step(model, data)
             record[:] = self.sensordata[0]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def save_policy(
     metadata |= {"training": training, "sha256": _BLANK_CHECKSUM}
     others = [(p.key, p.value) for p in model.metadata_props if p.key != METADATA_KEY]
     del model.metadata_props[:]
-    for key, value in (*others, (METADATA_KEY, json.dumps(metadata))):
+    for key, value in (*others, (METADATA_KEY, _json(metadata))):
         model.metadata_props.add(key=key, value=value)
     content = model.SerializeToString()
     checksum = hashlib.sha256(content).hexdigest()
@@ -66,6 +67,11 @@ def is_intact(content: bytes, checksum: str) -> bool:
     """Whether the file, with its checksum blanked, still has that checksum."""
     blanked = content.replace(_field(checksum), _field(_BLANK_CHECKSUM))
     return hashlib.sha256(blanked).hexdigest() == checksum
+
+
+def _json(metadata: dict[str, Any]) -> str:
+    """JSON has no word for infinity, which is the limit of an unlimited motor, but has a number."""
+    return re.sub(r'("(?:\\.|[^"\\])*+")|Infinity', lambda m: m[1] or "1e999", json.dumps(metadata))
 
 
 def _field(checksum: str) -> bytes:

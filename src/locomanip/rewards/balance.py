@@ -22,7 +22,7 @@ def base_motion(state: State) -> Array:
 
 def base_jolt(state: State) -> Array:
     """At rest: |Δv_xy|² + |Δw|² over the step."""
-    now, before = state.with_previous("twist", _twist)
+    now, before = state.with_previous(_twist, _twist)
     return squared(now - before) * ~walking(state)
 
 

@@ -127,4 +127,5 @@ class SelfCollision:
     def __call__(self, state: State) -> Array:
         root, subtree = state.task.root, ("xbody",)
         strongest = Sensor("contact", root, root, subtree, subtree, 3, (FORCE, STRONGEST, 1))
-        return (squared(state.read(strongest, substeps=True)) > self.force**2).sum(-1)
+        count = (squared(state.read(strongest, substeps=True)) > self.force**2).sum(-1)
+        return count / state.task.refinement

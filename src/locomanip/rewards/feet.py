@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from locomanip.commands import command_size
 from locomanip.core import Array, State
 from locomanip.maths import squared
-from locomanip.sensors import Contacts, linear_velocity, position
+from locomanip.sensors import Contacts, linear_velocity
+from locomanip.sensors.ground import heights
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class FootClearance:
     def __call__(self, state: State) -> Array:
         velocity = linear_velocity(state, self.feet)
         speed = state.xp.hypot(velocity[..., 0], velocity[..., 1])
-        miss = abs(position(state, self.feet)[..., 2] - self.height)
+        miss = abs(heights(state, self.feet) - self.height)
         return (miss * speed).sum(-1) * (command_size(state) > self.moving_above)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from locomanip.commands.gait import Gait, walking
 from locomanip.core import Array, State
 from locomanip.maths import length, squared
-from locomanip.sensors import Contacts, linear_velocity, position
-from locomanip.sensors.ground import ground_level
+from locomanip.sensors import Contacts, linear_velocity
+from locomanip.sensors.ground import ground_level, heights
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ class LowFeet:
     height: float = 0.1
 
     def __call__(self, state: State) -> Array:
-        heights = position(state, self.feet)[..., 2] - ground_level(state)[:, None]
-        return (self.height - length(heights)).clip(0.0, None) * walking(state)
+        lifted = heights(state, self.feet) - ground_level(state)[:, None]
+        return (self.height - length(lifted)).clip(0.0, None) * walking(state)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,9 @@ class JointLimits:
 
     def _ranges(self, state: State) -> tuple[Array, Array]:
         xp, (low, high) = state.xp, joint_ranges(state)
-        return (low + high) / 2, xp.where(low < high, self.share * (high - low) / 2, xp.inf)
+        limited = xp.isfinite(low)
+        centre, reach = (low + high) / 2, self.share * (high - low) / 2
+        return xp.where(limited, centre, 0.0), xp.where(limited, reach, xp.inf)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,8 @@ from dataclasses import dataclass
 from locomanip.core import Array, State
 from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
-from locomanip.sensors.joints import (
-    actuator_index,
-    joint_index,
-    joint_ranges,
-    joint_torque,
-    torque_limits,
-)
+from locomanip.sensors.joints import joint_index, joint_ranges, joint_torque
+from locomanip.sensors.servos import joint_targets, servos, torque_ranges
 
 
 def power(state: State) -> Array:
@@ -33,7 +28,7 @@ class _OfJoints:
         return values[..., joint_index(state, self.joints)]
 
     def _targets(self, state: State) -> Array:
-        return state.data("ctrl")[:, actuator_index(state, self.joints)]
+        return joint_targets(state, self.joints)
 
 
 class JointSpeed(_OfJoints):
@@ -47,7 +42,7 @@ class SpeedChange(_OfJoints):
     """Σ (Δdq / dt)² over the joints and a whole control step, in rad²/s⁴."""
 
     def __call__(self, state: State) -> Array:
-        now, before = state.with_previous("joint speeds", lambda state: state.joint_vel)
+        now, before = state.with_previous(SpeedChange, lambda state: state.joint_vel)
         return squared(self._own(state, now - before)) / state.dt**2
 
 
@@ -62,7 +57,7 @@ class TorqueChange(_OfJoints):
     """Σ (τ[t] - τ[t-1])² over the joints, in N² m²."""
 
     def __call__(self, state: State) -> Array:
-        now, before = state.with_previous("joint torques", joint_torque)
+        now, before = state.with_previous(TorqueChange, joint_torque)
         return squared(self._own(state, now - before))
 
 
@@ -93,8 +88,7 @@ class Effort(_OfJoints):
 
     def __call__(self, state: State) -> Array:
         gains = state.constant(
-            self,
-            lambda: state.array(tuple(state.model.actuator(j).gainprm[0] for j in self.joints)),
+            self, lambda: state.array(tuple(own.kp for own in servos(state, self.joints)))
         )
         return squared(self._own(state, joint_torque(state)) / gains)
 
@@ -106,7 +100,8 @@ class TorqueLimits(_OfJoints):
     share: float = 0.95
 
     def __call__(self, state: State) -> Array:
-        excess = abs(joint_torque(state)) - self.share * torque_limits(state)
+        torque, (low, high) = joint_torque(state), self.share * torque_ranges(state)
+        excess = state.xp.maximum(torque - high, low - torque)
         return self._own(state, excess).clip(0.0, None).sum(-1)
 
 

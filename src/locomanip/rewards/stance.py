@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from locomanip.core import Array, State
 from locomanip.maths import length, variance
 from locomanip.sensors import Contacts, linear_velocity, position
-from locomanip.sensors.joints import joint_index, joint_ranges
+from locomanip.sensors.ground import heights
+from locomanip.sensors.joints import finite_ranges, joint_index
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,9 @@ class KneeShaping:
 
     def __call__(self, state: State) -> Array:
         columns = joint_index(state, self.knees)
-        low, high = joint_ranges(state)[:, columns]
+        low, high = finite_ranges(state, self.knees)
         bend = (state.joint_pos[:, columns] - low) / (high - low)
-        return abs(bend - 0.5).sum(-1) * abs(position(state, state.task.root)[:, 2] - self.height)
+        return abs(bend - 0.5).sum(-1) * abs(heights(state, state.task.root) - self.height)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,10 @@ One name gives (worlds, 3) and a tuple of names (worlds, frames, 3). With a `ref
 result is relative to that frame and in its axes; otherwise it is in the world's.
 """
 
+import numpy as np
+
 from locomanip.core import Array, Sensor, State
+from locomanip.maths import rotate
 
 Frames = str | tuple[str, ...]
 
@@ -25,8 +28,19 @@ def axis(state: State, which: str, frames: Frames, reference: str | None = None)
 
 
 def up(state: State, frame: str) -> Array:
-    """The world's vertical in the frame's axes: the opposite of projected gravity."""
-    return state.read(Sensor("framezaxis", "world", frame))
+    """The vertical in the frame's axes: the opposite of projected gravity."""
+    slanted = state.constant(up, lambda: _slanted_vertical(state))
+    if slanted is None:
+        return state.read(Sensor("framezaxis", "world", frame))
+    return rotate(state.xp, orientation(state, "world", frame), slanted)
+
+
+def _slanted_vertical(state: State) -> Array:
+    """None unless the model tilts gravity, which is a common way to make a slope."""
+    gravity = state.model.opt.gravity
+    if not gravity[:2].any():
+        return None
+    return state.physics.asarray(gravity[None] / -np.linalg.norm(gravity))
 
 
 def linear_velocity(state: State, frames: Frames, reference: str | None = None) -> Array:

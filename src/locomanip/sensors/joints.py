@@ -6,68 +6,70 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from locomanip.core import AXIAL, Array, Sensor, Slots, State
-from locomanip.core.slots import twin
+from locomanip.core import Array, Sensor, Slots, State
+from locomanip.robots.actuators import joint_range
+from locomanip.sensors.servos import actuator_index  # noqa: F401
 
 
 def joint_index(state: State, joints: tuple[str, ...]) -> Any:
     """An index for these joints' columns in `state.joint_pos` and its like."""
-    return state.constant(
-        ("joints", joints), lambda: state.index([list(state.task.pose).index(j) for j in joints])
-    )
 
+    def look_up() -> Any:
+        pose = list(state.task.pose)
+        if unknown := [joint for joint in joints if joint not in pose]:
+            raise ValueError(f"The task's pose has no {unknown[0]!r}. It has: {', '.join(pose)}.")
+        return state.index([pose.index(joint) for joint in joints])
 
-def actuator_index(state: State, joints: tuple[str, ...]) -> Any:
-    """An index for the columns in `ctrl` that hold these joints' targets."""
-    return state.constant(
-        ("actuators", joints), lambda: state.index([_servo(state.model, j) for j in joints])
-    )
-
-
-def _servo(model: mujoco.MjModel, joint: str) -> int:
-    """Any other actuator would take an angle for a torque or a speed, with no error."""
-    found = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_ACTUATOR, joint)
-    if found < 0 or not model.actuator_biastype[found] or not model.actuator_biasprm[found, 1]:
-        raise ValueError(
-            f"The joint {joint!r} needs a position actuator of the same name. "
-            "`locomanip.robots.add_servos` gives a model those."
-        )
-    return found
+    return state.constant((joint_index, joints), look_up)
 
 
 def qpos_index(state: State, joints: tuple[str, ...]) -> Any:
     """An index for these hinges' or slides' columns in `qpos`."""
     return state.constant(
-        ("qpos", joints), lambda: state.index([state.model.joint(j).qposadr[0] for j in joints])
+        (qpos_index, joints), lambda: state.index([state.model.joint(j).qposadr[0] for j in joints])
     )
 
 
 def free_qpos(state: State, body: str) -> Array:
     """The position and quaternion of a body that has a free joint, as a view of `qpos`."""
-    start = state.model.joint(state.model.body(body).jntadr[0]).qposadr[0]
+    start = state.model.jnt_qposadr[_free_joint(state, body)]
     return state.qpos[:, start : start + 7]
 
 
+def free_qvel(state: State, body: str) -> Array:
+    """Likewise its velocity in world axes, and its angular velocity in its own."""
+    start = state.model.jnt_dofadr[_free_joint(state, body)]
+    return state.qvel[:, start : start + 6]
+
+
+def _free_joint(state: State, body: str) -> int:
+    joint = int(state.model.body(body).jntadr[0])
+    if joint < 0 or state.model.jnt_type[joint] != mujoco.mjtJoint.mjJNT_FREE:
+        raise ValueError(f"The body {body!r} has no free joint.")
+    return joint
+
+
 def joint_ranges(state: State) -> Array:
-    """(2, joints): the lower and the upper limits, in rad."""
-    ranges = (state.model.joint(name).range for name in state.task.pose)
-    return state.constant("joint ranges", lambda: state.physics.asarray(np.array([*ranges]).T))
+    """(2, joints): the lower and the upper limits, in rad. Infinite where there are none."""
+    ranges = (joint_range(state.model, name) for name in state.task.pose)
+    return state.constant(joint_ranges, lambda: state.physics.asarray(np.array([*ranges]).T))
 
 
-def torque_limits(state: State) -> Array:
-    """(joints,): the most that each motor gives, in N m."""
-    limits = (state.model.actuator(name).forcerange[1] for name in state.task.pose)
-    return state.constant("torque limits", lambda: state.array(tuple(limits)))
+def finite_ranges(state: State, joints: tuple[str, ...]) -> Array:
+    """The same of these joints, for a term that means nothing without limits."""
+    if state.rehearsing and (free := [j for j in joints if not state.model.joint(j).limited[0]]):
+        raise ValueError(f"{', '.join(free)} must be limited to a range.")
+    return joint_ranges(state)[:, joint_index(state, joints)]
 
 
 def encoder_bias(state: State) -> Array:
     """(worlds, joints): what each encoder reads too much in this episode, in rad."""
-    return state.memory("encoder bias", len(state.task.pose))
+    return state.memory(encoder_bias, len(state.task.pose))
 
 
 def joint_torque(state: State, *, substeps: bool = False) -> Array:
-    """(worlds, joints): the motors' torques, in N m."""
-    sensor = Sensor("actuatorfrc", tuple(state.task.pose), types=("actuator",), size=1)
+    """(worlds, joints): the torque of all motors on each joint, after gears and limits, in N m."""
+    sensor = Sensor("jointactuatorfrc", tuple(state.task.pose), types=("joint",), size=1)
     return state.read(sensor, substeps=substeps)[..., 0]
 
 
@@ -79,9 +81,23 @@ def motor_power(state: State) -> Array:
 
 
 def joint_slots(state: State, joints: Iterable[str] | None = None) -> Slots:
-    """One slot per hinge. Its sign in the mirror follows from its axis and its twin's."""
-    names, joint = tuple(joints or state.task.pose), state.model.joint
-    if any(twin(name) not in state.task.pose for name in names):
-        return Slots(names)
-    signs = (round(joint(name).axis * AXIAL.signs @ joint(twin(name)).axis) for name in names)
-    return Slots(names, tuple(signs))
+    """One slot per joint, for its speed or its offset from the default pose."""
+    names = tuple(joints or state.task.pose)
+    images = [state.symmetry.joint(name) for name in names]
+    if lone := [name for name, image in zip(names, images, strict=True) if image is None]:
+        obstacle = (
+            f"in the default pose, no joint is the image of {', '.join(lone)} in the xz plane "
+            f"of {state.task.root!r}."
+        )
+        return Slots(names, obstacle=obstacle)
+    twins, signs = zip(*filter(None, images), strict=True)
+    return Slots(names, signs, twins)
+
+
+def angle_slots(state: State, joints: Iterable[str] | None = None) -> Slots:
+    """The same for the angle itself, which mirrors only if the twins' zeros do."""
+    slots, pose = joint_slots(state, joints), state.task.pose
+    for name, sign, twin in zip(slots.names, slots.signs or (), slots.twins or (), strict=False):
+        if twin and twin in pose and abs(pose[name] - sign * pose[twin]) > 0.01:
+            return Slots(slots.names, obstacle=f"{name} and {twin} have their zeros elsewhere.")
+    return slots
