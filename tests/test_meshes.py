@@ -15,6 +15,7 @@ from helpers import GO2, play, started
 from scipy.spatial.transform import Rotation
 
 from locomanip import Mesh
+from locomanip.envs import go2_holding
 from locomanip.envs.go2_arm_track import LEFT_PAD
 from locomanip.observations import Taxels
 from locomanip.sensors.touch.mesh_shape import MeshShape
@@ -144,3 +145,31 @@ def test_the_go2_holds_a_mesh_that_was_drawn_in_millimetres_and_off_centre(tmp_p
     assert forces.sum() == pytest.approx(5, rel=0.2)
     assert forces.reshape(12, 32).any(0).sum() * 66 / 32 == pytest.approx(30, abs=3)
     assert np.linalg.norm(env.data.body("held").xpos - env.data.site("gripper").xpos) < 0.002
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "mesh",
+    [
+        trimesh.creation.box((0.14, 0.11, 0.025)),
+        trimesh.creation.cylinder(0.03, 0.01),
+        trimesh.creation.icosphere(3).apply_scale((0.05, 0.012, 0.03)),
+    ],
+    ids=["slab", "disc", "pebble"],
+)
+def test_a_mesh_is_gripped_across_its_thinnest_side_however_it_lies_in_its_file(mesh, seed):
+    turn = Rotation.from_euler("z", 0.5) if seed == 0 else Rotation.random(rng=seed)
+    trimesh.Trimesh(turn.apply(mesh.vertices), mesh.faces).export("askew.stl")
+    held, width = go2_holding._gripped(Mesh("askew.stl"))
+    assert held.extents[[1, 0, 2]] == pytest.approx(np.sort(mesh.extents), rel=0.04)
+    assert width == pytest.approx(mesh.extents.min(), rel=0.04)
+
+
+def test_an_open_mesh_faces_outwards_whichever_way_it_was_wound():
+    cup = trimesh.creation.cylinder(0.008, 0.05)
+    cup.update_faces(cup.face_normals[:, 2] < 0.9)
+    for _ in range(2):
+        cup.export("cup.stl")
+        mesh = Mesh("cup.stl").load()
+        assert ((mesh.triangles_center * mesh.face_normals).sum(1) > 0).all()
+        cup.faces = np.fliplr(cup.faces)

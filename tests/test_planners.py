@@ -3,7 +3,7 @@
 import gymnasium as gym
 import numpy as np
 import pytest
-from helpers import CHIP, INSERT, REORIENT, actions, assert_same, play, started
+from helpers import CHIP, INSERT, REORIENT, FailAt, actions, assert_same, play, started
 
 import locomanip
 from locomanip.cli import main
@@ -93,3 +93,20 @@ def test_a_report_counts_the_reasons_for_failure(capsys):
 def test_all_shipped_policies_are_under_twenty_megabytes():
     package = reference_path(CHIP).parents[2]
     assert sum(p.stat().st_size for p in package.rglob("*") if p.suffix in (".onnx", ".npz")) < 20e6
+
+
+@pytest.mark.parametrize("mode", ["next_step", "same_step", "disabled"])
+def test_a_reset_where_episodes_end_gives_a_new_planner_in_any_autoreset_mode(mode):
+    early = {"early": FailAt(3, world=1)}
+    envs = gym.make_vec(CHIP, 2, autoreset_mode=mode, terminations=early)
+    policy, observation = locomanip.load_policy(CHIP), envs.reset(seed=0)[0]
+    for _ in range(3 + (mode == "next_step")):
+        observation, _, ended, _, _ = envs.step(policy(observation))
+        policy.reset(ended)
+    if mode == "disabled":
+        observation = envs.reset(options={"reset_mask": ended})[0]
+    new = locomanip.load_policy(CHIP)
+    for _ in range(2):
+        action, wanted = policy(observation), new({key: own[1] for key, own in observation.items()})
+        assert action[1] == pytest.approx(wanted, abs=1e-5)
+        observation = envs.step(action)[0]

@@ -8,7 +8,13 @@ import pytest
 import torch
 from helpers import CHIP, WALK, FailAt, actions, assert_same, started, tired
 from stable_baselines3 import PPO, SAC
-from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor, VecNormalize
+from stable_baselines3.common.vec_env import (
+    DummyVecEnv,
+    VecEnvWrapper,
+    VecFrameStack,
+    VecMonitor,
+    VecNormalize,
+)
 
 import locomanip
 from locomanip.adapters.sb3 import AsymmetricPolicy, Sb3VecEnv, export
@@ -42,9 +48,6 @@ def test_the_adapter_steps_as_sb3s_own_vector_of_single_envs(env_id):
     endings = set()
     for action in actions(pair[0].env, 20):
         (seen, *own, infos), (wanted_seen, *wanted, wanted_infos) = (e.step(action) for e in pair)
-        for info in (*infos, *wanted_infos):
-            if info["TimeLimit.truncated"]:  # Gymnasium's `TimeLimit` does not tell the env.
-                info.pop("failure", None)
         assert_same([seen, *own, infos], [dict(wanted_seen), *wanted, wanted_infos])
         endings |= {info["TimeLimit.truncated"] for info in infos if "terminal_observation" in info}
     assert endings == {False, True}
@@ -113,3 +116,62 @@ def test_an_actor_that_saw_the_critics_input_is_refused():
     ):
         with pytest.raises(ValueError, match="reads the critic's observation"):
             use()
+
+
+@pytest.mark.parametrize(
+    ("env_id", "policy", "wrap"),
+    [
+        (WALK, "MlpPolicy", lambda envs: VecFrameStack(VecNormalize(envs), 3)),
+        (WALK, "MlpPolicy", lambda envs: VecNormalize(VecFrameStack(VecMonitor(envs), 2))),
+        (CHIP, "MultiInputPolicy", lambda envs: VecFrameStack(envs, 2)),
+    ],
+)
+def test_a_model_acts_as_under_its_own_wrappers_across_episodes(env_id, policy, wrap):
+    kwargs = {"terminations": {"early": FailAt(2, world=1)}}
+    wrapped = wrap(Sb3VecEnv(env_id, 2, **kwargs))
+    model = PPO(policy, wrapped, **SMALL).learn(16)
+    if normalizer := model.get_vec_normalize_env():
+        normalizer.training = False
+    plain, agent = gym.make_vec(env_id, 2, autoreset_mode="same_step", **kwargs), Agent(model)
+    wrapped.seed(5)
+    theirs, ours = wrapped.reset(), plain.reset(seed=5)[0]
+    agent.start(plain, 2)
+    for _ in range(5):
+        action = model.predict(theirs, deterministic=True)[0]
+        np.testing.assert_allclose(agent(ours), action, atol=1e-6)
+        theirs, (ours, _, terminated, *_) = wrapped.step(action)[0], plain.step(action)
+        agent.reset(terminated)
+    with pytest.raises(ValueError, match="stacked frames"):
+        export(model, "policy.onnx", wrapped)
+
+
+class Doubled(VecEnvWrapper):
+    def reset(self):
+        return 2 * self.venv.reset()
+
+    def step_wait(self):
+        observation, *rest = self.venv.step_wait()
+        return 2 * observation, *rest
+
+
+@pytest.mark.parametrize(
+    ("make", "saved", "message"),
+    [
+        (lambda: gym.wrappers.NormalizeObservation(gym.make(WALK)), False, "ObservationWrapper"),
+        (lambda: gym.wrappers.RescaleAction(gym.make(WALK), -4.0, 4.0), False, "ActionWrapper"),
+        (lambda: Doubled(Sb3VecEnv(WALK, 1)), False, "trained under Doubled"),
+        (lambda: VecNormalize(Sb3VecEnv(WALK, 1)), True, "VecNormalize, which its file does not"),
+        (lambda: VecFrameStack(Sb3VecEnv(WALK, 1), 4), True, "4 stacked frames"),
+    ],
+)
+def test_a_wrapper_that_would_be_left_out_is_named(make, saved, message):
+    model = PPO("MlpPolicy", make(), **SMALL).learn(8)
+    if saved:
+        model.save("model.zip")
+        model = PPO.load("model.zip")
+        with pytest.raises(ValueError, match="a Stable-Baselines3 model"):
+            locomanip.load_policy("model.zip")
+    with pytest.raises(ValueError, match=message):
+        locomanip.evaluate(WALK, model, episodes=1)
+    with pytest.raises(ValueError, match=message):
+        export(model, "policy.onnx", gym.make(WALK))

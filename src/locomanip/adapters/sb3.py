@@ -15,7 +15,7 @@ from gymnasium.vector import AutoresetMode
 from locomanip.extras import require
 from locomanip.nested import each_array
 from locomanip.policies import save_policy
-from locomanip.policies.foreign import refuse_privileged
+from locomanip.policies.foreign import check_fit, check_model, wrappers_of
 
 require("stable_baselines3", extra="sb3")
 
@@ -43,8 +43,9 @@ class Sb3VecEnv(VecEnv):
         self.metadata["render_fps"] = env.metadata["render_fps"]
 
     def reset(self) -> Any:
-        observation, _ = self.env.reset(seed=self._seeds)
+        observation, _ = self.env.reset(seed=self._seeds, options=self._options[0])
         self._reset_seeds()
+        self._reset_options()
         return each_array(self._numpy, observation)
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -139,12 +140,23 @@ def export(model: Any, path: str | PathLike[str], env: Any) -> None:
     Args:
         model: Any of Stable-Baselines3's algorithms.
         path: The ONNX file to write.
-        env: An `Sb3VecEnv` or a Gymnasium env, made with the arguments of training.
+        env: A `VecEnv` or a Gymnasium env, made with the arguments of training.
     """
-    env = env.env if isinstance(env, Sb3VecEnv) else env.unwrapped
+    env = env.unwrapped
+    if isinstance(env, VecEnv):
+        env = env.env if isinstance(env, Sb3VecEnv) else env.get_attr("unwrapped", 0)[0]
     if env.loop.task.images:
         raise ValueError("A policy file takes one row, so a model that sees images does not fit.")
-    refuse_privileged(model)
+    check_model(model)
+    check_fit(model, getattr(env, "single_observation_space", env.observation_space))
+    kinds = [kind for kind, _ in wrappers_of(model)]
+    if "VecFrameStack" in kinds or hasattr(model.policy, "lstm_actor"):
+        raise ValueError(
+            "A policy file keeps no state, so it can hold neither the stacked frames of "
+            "VecFrameStack nor an LSTM. Give the task a `History`, or `evaluate` the model itself."
+        )
+    if kinds not in ([], ["VecNormalize"]):
+        raise ValueError(f"A policy file can hold one VecNormalize, but not {', '.join(kinds)}.")
     rows = torch.zeros(2, env.loop.observers["actor"].values.shape[1], device=model.device)
     with patch.object(torch.distributions.Distribution, "_validate_args", False):  # Not for ONNX.
         graph = to_onnx(_Actor(model, env), {"observation": rows}, "action")

@@ -14,7 +14,7 @@ from locomanip.commands import WIDTH
 from locomanip.core import Task
 from locomanip.events import LimitSpin, StartInGrip
 from locomanip.robots import go2_d1
-from locomanip.robots.meshes import Mesh, add_mesh
+from locomanip.robots.meshes import Mesh, add_mesh, thin_axes
 
 HELD = "held"
 """The name of the object's body and geom."""
@@ -31,6 +31,8 @@ def holding(task: Task, thing: object) -> Task:
     """`thing` is `"marker"`, a `Mesh`, the path of one, or None."""
     if thing is None:
         return task
+    if isinstance(thing, dict) and set(thing) == {"path", "scale"}:  # A `Mesh`, from JSON.
+        thing = Mesh(**thing)
     if thing == "marker":
         mesh, width = None, 2 * MARKER_RADIUS
     elif isinstance(thing, Mesh | PathLike) or (isinstance(thing, str) and "." in thing):
@@ -53,9 +55,10 @@ def holding(task: Task, thing: object) -> Task:
 def _gripped(source: Mesh) -> tuple[Any, float]:
     """The mesh in the gripper's frame, upright with its thinnest side across, and its width."""
     mesh = source.load()
-    axes = np.eye(3)[np.argsort(mesh.extents, kind="stable")[[1, 0, 2]]]
+    axes = thin_axes(mesh)[[1, 0, 2]]
     axes[0] *= np.linalg.det(axes)
-    mesh.vertices = (mesh.vertices - mesh.bounds.mean(0)) @ axes.T
+    mesh.vertices = mesh.vertices @ axes.T
+    mesh.vertices = mesh.vertices - mesh.bounds.mean(0)
     mesh.apply_translation((max(mesh.extents[0] / 2 - PALM, 0.0), 0.0, 0.0))
     surface = mesh.convex_hull.sample(20_000, seed=0)
     across = surface[(abs(surface[:, ::2]) <= PAD_HALF_SIZE).all(1), 1]

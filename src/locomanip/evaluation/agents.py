@@ -8,7 +8,7 @@ import numpy as np
 
 from locomanip.nested import each_array
 from locomanip.policies import Expert, PolicyFile, load_policy
-from locomanip.policies.foreign import normalized, refuse_privileged
+from locomanip.policies.foreign import Preprocessing, check_fit, check_model
 
 
 class Agent:
@@ -31,7 +31,8 @@ class Agent:
                 "policy must be a callable, an object with `predict`, or the path of an ONNX file, "
                 f"not {policy!r}."
             )
-        refuse_privileged(self.policy)
+        check_model(self.policy)
+        self._prepare = Preprocessing(self.policy)
         self._batched = batched or self._scripted
         self._memory: Any = None
         self._starts: Any = None
@@ -47,30 +48,32 @@ class Agent:
             self.policy = Expert(env)
         if isinstance(self.policy, PolicyFile):
             self.policy.check(env)
-        self._memory = None
+        elif hasattr(self.policy, "predict"):
+            check_fit(self.policy, getattr(env, "single_observation_space", env.observation_space))
+        self._memory, self._starts = None, np.zeros(worlds, bool)
         self.reset(np.ones(worlds, bool))
 
     def reset(self, mask: np.ndarray) -> None:
         """Tell the policy which worlds begin a new episode with the next observation."""
-        self._starts = mask
+        self._starts = self._starts | mask
         if hasattr(self.policy, "reset"):
             self.policy.reset(mask)
 
     def __call__(self, observations: Any) -> np.ndarray:
+        observations = self._prepare(observations, self._starts)
         if self._batched:
-            return self._act(observations)
-        return np.stack(
-            [self._act(each_array(itemgetter(i), observations)) for i in range(len(self._starts))]
-        )
+            actions = self._act(observations)
+        else:
+            rows = (each_array(itemgetter(i), observations) for i in range(len(self._starts)))
+            actions = np.stack([self._act(row) for row in rows])
+        self._starts = np.zeros_like(self._starts)
+        return actions
 
     def _act(self, observation: Any) -> Any:
         if not hasattr(self.policy, "predict"):
             return self.policy(observation)
         memory = {"state": self._memory, "episode_start": self._starts}
         action, self._memory = self.policy.predict(
-            normalized(self.policy, observation),
-            deterministic=True,
-            **({} if self._memory is None else memory),
+            observation, deterministic=True, **({} if self._memory is None else memory)
         )
-        self._starts = np.zeros_like(self._starts)
         return action

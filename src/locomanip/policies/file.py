@@ -1,6 +1,7 @@
 """Opening and checking a policy file, with no torch."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,9 +10,11 @@ import numpy as np
 import onnxruntime
 
 from locomanip.policies.format import METADATA_KEY, PLANNER_VERSION, describe, is_intact
+from locomanip.policies.kinds import other_kind
 
 MAX_BYTES = 2**31
 """ONNX's own limit for a model in one file."""
+_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
 class Opened(NamedTuple):
@@ -30,11 +33,20 @@ def open_file(path: Path) -> Opened:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # More would spin on the cores that physics needs.
     options.log_severity_level = 4
+    # torch puts the weights in a file beside the graph.
+    options.add_session_config_entry(_WEIGHTS_FOLDER, str(path.absolute().parent))
     try:
         session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
         text = session.get_modelmeta().custom_metadata_map.get(METADATA_KEY, "{}")
         metadata = json.loads(text)
     except Exception as error:  # onnxruntime's errors have no base class of their own.
+        if kind := other_kind(content):
+            raise ValueError(f"{path} is not ONNX, but {kind}") from None
+        if names := set(re.findall(rb"\n\x08location\x12.([^\0-\x1f]+)", content, re.DOTALL)):
+            weights = ", ".join(sorted(name.decode(errors="replace") for name in names)[:3])
+            raise ValueError(
+                f"{path} keeps its weights in {weights}, which must lie whole beside it: {error}"
+            ) from None
         raise ValueError(f"{path} is damaged, or is not a whole ONNX model: {error}") from None
     if metadata and not is_intact(content, metadata.get("sha256", "")):
         raise ValueError(
@@ -44,11 +56,11 @@ def open_file(path: Path) -> Opened:
     if (version := metadata.get("version", 1)) > PLANNER_VERSION:
         raise ValueError(f"{path} has format version {version}. Upgrade locomanip to load it.")
 
-    return Opened(path, session, metadata)
+    return Opened(path.absolute(), session, metadata)
 
 
 class PolicyFile(ABC):
-    """What `load_policy` returns: a callable from an observation, or a batch, to actions."""
+    """What `load_policy` returns: a callable from an observation, or a batch, to NumPy actions."""
 
     def __init__(self, opened: Opened) -> None:
         self.path, self.session = opened.path, opened.session
@@ -67,7 +79,7 @@ class PolicyFile(ABC):
 
     @abstractmethod
     def reset(self, mask: np.ndarray | None = None) -> None:
-        """Call this where episodes end."""
+        """Call this where episodes end, in any autoreset mode."""
 
     def check(self, env: Any) -> None:
         """Raise if this policy was made for another id or other observations than `env`'s."""
@@ -89,6 +101,11 @@ class PolicyFile(ABC):
 
     @abstractmethod
     def _check_observations(self, env: Any) -> None: ...
+
+
+def on_host(values: Any) -> np.ndarray:
+    """An array, or a tensor from any device."""
+    return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
 
 
 def _reopened(kind: type[PolicyFile], path: Path) -> PolicyFile:

@@ -1,5 +1,6 @@
 """Running a policy file, with no torch."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -7,30 +8,43 @@ from typing import Any
 import numpy as np
 
 from locomanip.envs import env_ids, task_of
-from locomanip.policies.file import PolicyFile, open_file
+from locomanip.policies.file import PolicyFile, on_host, open_file
 from locomanip.policies.format import describe
 from locomanip.policies.planner import Planner
 
 _REFERENCES = Path(__file__).parent / "reference"
+_FLOATS = {"tensor(float)": "f4", "tensor(double)": "f8", "tensor(float16)": "f2"}
 
 
 class Policy(PolicyFile):
     """Maps one row of observations to an action, or a batch to a batch."""
 
     def _prepare(self) -> None:
-        inputs = self.session.get_inputs()
-        if len(inputs) != 1 or len(inputs[0].shape) != 2 or inputs[0].type != "tensor(float)":
+        inputs, outputs = self.session.get_inputs(), self.session.get_outputs()
+        if len(inputs) != 1:
+            names = ", ".join(own.name for own in inputs)
             raise ValueError(
-                f"{self.path} must have one float32 input, of shape (batch, observation)."
+                f"{self.path} has the inputs {names}, but a policy file has one, the observation. "
+                "If the others are a recurrent state, such as an LSTM's, run it from an object of "
+                "your own that keeps the state and has `reset(mask)`. `evaluate` takes that."
             )
-        self._input = inputs[0].name
-        self._batch, self._size = inputs[0].shape
+        if len(inputs[0].shape) not in (1, 2) or inputs[0].type not in _FLOATS:
+            raise ValueError(
+                f"{self.path} must take floats of shape (batch, observation), "
+                f"not a {inputs[0].type} of shape {inputs[0].shape}."
+            )
+        self._input, self._dtype = inputs[0].name, _FLOATS[inputs[0].type]
+        *batch, self._size = inputs[0].shape
+        self._batch = batch[0] if batch else 0
+        # Exporters add values, deviations and probabilities, and do not all put them last.
+        named = [own for own in outputs if re.search(r"(^|_)actions?$", own.name, re.IGNORECASE)]
+        self._output = (named or outputs)[0].name
 
     def __call__(self, observation: Any) -> np.ndarray:
         """Of a dict of observations, `critic` is never used."""
         if isinstance(observation, dict):
             observation = observation["actor"] if "actor" in observation else self._row(observation)
-        rows = np.asarray(observation, np.float32)
+        rows = on_host(observation).astype(self._dtype, copy=False)
         if rows.ndim not in (1, 2) or (
             isinstance(self._size, int) and rows.shape[-1] != self._size
         ):
@@ -38,11 +52,7 @@ class Policy(PolicyFile):
                 f"{self.path.name} takes observations of shape ({self._size},) or "
                 f"(batch, {self._size}), not {rows.shape}."
             )
-        if rows.ndim == 1:
-            return self._run(rows[None])[0]
-        if self._batch == 1:  # Most exporters fix the batch size by default.
-            return np.concatenate([self._run(row) for row in rows[:, None]])
-        return self._run(rows)
+        return self._actions(rows[None])[0] if rows.ndim == 1 else self._actions(rows)
 
     def reset(self, mask: np.ndarray | None = None) -> None:
         """Call this where episodes end. A feed-forward policy has nothing to forget."""
@@ -64,10 +74,23 @@ class Policy(PolicyFile):
                 "For one row of observations, make the env with flat=True."
             )
         batch = np.shape(observation[names[0]])[:-1]
-        return np.concatenate([np.reshape(observation[name], (*batch, -1)) for name in names], -1)
+        return np.concatenate(
+            [on_host(observation[name]).reshape(*batch, -1) for name in names], -1
+        )
+
+    def _actions(self, rows: np.ndarray) -> np.ndarray:
+        """Most exporters fix the batch size by default, and some leave its axis out."""
+        if not isinstance(self._batch, int) or self._batch == len(rows):
+            return self._run(rows)
+        if not self._batch:
+            return np.stack([self._run(row).ravel() for row in rows])
+        padded = np.pad(rows, ((0, -len(rows) % self._batch), (0, 0)))
+        batches = padded.reshape(-1, self._batch, rows.shape[1])
+        return np.concatenate([self._run(batch) for batch in batches])[: len(rows)]
 
     def _run(self, rows: np.ndarray) -> np.ndarray:
-        return self.session.run(None, {self._input: rows})[0]
+        actions = self.session.run([self._output], {self._input: rows})[0]
+        return actions.astype(np.float32, copy=False)
 
 
 def load_policy(source: str | PathLike[str], *, camera: bool = False) -> PolicyFile:

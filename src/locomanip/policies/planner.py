@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from locomanip.policies.file import PolicyFile
+from locomanip.policies.file import PolicyFile, on_host
 from locomanip.policies.pilot import plan_action
 
 
@@ -15,6 +15,9 @@ class Planner(PolicyFile):
     The graph has an input per key, of shape (batch, frames, ...). It gives (batch, steps, 7 or 11):
     the offset from the present target, the sum of the rotation vectors so far, the width, and
     perhaps the touch.
+
+    It also knows an episode's first observation by itself. In the default autoreset mode, the call
+    after `reset(mask)` still gets the last observation of the old episode.
     """
 
     def _prepare(self) -> None:
@@ -25,7 +28,7 @@ class Planner(PolicyFile):
 
     def reset(self, mask: np.ndarray | None = None) -> None:
         """Forget the history and the plan of the masked worlds, or of all."""
-        if mask is None or np.all(mask):
+        if mask is None or (mask := on_host(mask)).all():
             self._steps = np.zeros(0, int)
         elif len(self._steps):
             if np.shape(mask) != self._steps.shape:
@@ -35,9 +38,10 @@ class Planner(PolicyFile):
             self._steps[np.asarray(mask, bool)] = 0
 
     def __call__(self, observation: Mapping[str, Any]) -> np.ndarray:
-        single = isinstance(observation, Mapping) and np.ndim(observation.get("target", 0)) == 1
-        if single:
-            observation = {key: np.asarray(value)[None] for key, value in observation.items()}
+        items = observation.items() if isinstance(observation, Mapping) else ()
+        observation = {key: on_host(value) for key, value in items if key != "critic"}
+        if single := np.ndim(observation.get("target", 0)) == 1:
+            observation = {key: value[None] for key, value in observation.items()}
         self._remember(observation)
         ages, worlds = self._steps % self._execute, np.arange(len(self._steps))
         if (due := ages == 0).any():
@@ -56,6 +60,14 @@ class Planner(PolicyFile):
     def _check_observations(self, env: Any) -> None:
         space = getattr(env, "single_observation_space", env.observation_space)
         self._require({key: own.shape for key, own in getattr(space, "spaces", {}).items()})
+        given = env.loop.task.observations
+        for term in self.metadata["observation"]:
+            name, scale = term["name"], term["scale"]
+            if name in {*self._shapes, "touch"} & set(given) and given[name].scale != scale:
+                raise ValueError(
+                    f"{self.path.name} observes {name!r} at a scale of {scale:g}, but the env "
+                    f"gives it at {given[name].scale:g}."
+                )
 
     def _require(self, shapes: Mapping[str, tuple[int, ...]]) -> None:
         for key, (_, *shape) in self._shapes.items():
@@ -68,8 +80,7 @@ class Planner(PolicyFile):
                 )
 
     def _remember(self, observation: Mapping[str, Any]) -> None:
-        items = observation.items() if isinstance(observation, Mapping) else ()
-        self._require({key: np.shape(value)[1:] for key, value in items})
+        self._require({key: value.shape[1:] for key, value in observation.items()})
         worlds = len(observation["target"])
         if not len(self._steps):
             self._steps = np.zeros(worlds, int)
@@ -82,6 +93,7 @@ class Planner(PolicyFile):
             raise ValueError(
                 f"The planner is following {len(self._steps)} worlds, not {worlds}. Call reset()."
             )
+        self._steps[_starting(observation)] = 0
         for key, frames in self._frames.items():
             frames[:, :-1], frames[:, -1] = frames[:, 1:].copy(), observation[key]
             frames[self._steps == 0] = frames[self._steps == 0, -1:]
@@ -92,3 +104,9 @@ class Planner(PolicyFile):
         plans[..., :3] += np.asarray(target)[due, None, :3]
         plans[..., 3:6] = np.diff(plans[..., 3:6], axis=1, prepend=0)
         self._plans[due] = plans
+
+
+def _starting(observation: Mapping[str, np.ndarray]) -> np.ndarray:
+    """Only then is the target exactly at the gripper, and the base exactly at the origin."""
+    at_gripper = observation["target"] == observation.get("pose", np.nan)
+    return at_gripper.all(-1) | (observation["base"] == 0).all(-1)

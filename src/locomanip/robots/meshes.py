@@ -1,6 +1,7 @@
 """Users' own objects, from STL and OBJ files. Reading them needs the `mesh` extra."""
 
 import io
+import os
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,8 @@ FORMATS = (".stl", ".obj")
 MAX_BYTES = 200_000_000
 SMALLEST, LARGEST = 0.001, 3.0
 """A mesh's longest side, in m."""
+MAX_NORMALS = 2000
+"""The thinnest side is looked for across so many of the hull's largest faces."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,9 @@ class Mesh:
 
     path: str | PathLike[str]
     scale: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", os.fspath(self.path))  # A spec's JSON holds no `Path`.
 
     def add_to(self, spec: mujoco.MjSpec, name: str) -> None:
         """Add it to the scene's assets, for geoms with `meshname=name`."""
@@ -54,7 +60,7 @@ class Mesh:
         self._check_size(path, mesh.extents.max())
         if np.linalg.svd(mesh.vertices - mesh.centroid, compute_uv=False)[-1] < 1e-7:
             raise ValueError(f"{path} is flat. An object needs a volume.")
-        mesh.fix_normals()
+        face_outwards(mesh)
         return mesh
 
     def _check_size(self, path: Path, longest: float) -> None:
@@ -65,6 +71,28 @@ class Mesh:
             )
         if longest < SMALLEST:
             raise ValueError(f"{path} is only {longest:.2g} m long at scale={self.scale:g}.")
+
+
+def face_outwards(mesh: Any) -> None:
+    """trimesh turns only a closed mesh the right way out, and a scan or a cup is open."""
+    mesh.fix_normals()
+    away = mesh.triangles_center - mesh.centroid
+    if not mesh.is_watertight and mesh.area_faces @ (away * mesh.face_normals).sum(1) < 0:
+        mesh.faces = np.fliplr(mesh.faces)  # `invert` would keep the normals that were just read.
+
+
+def thin_axes(mesh: Any) -> np.ndarray:
+    """Rows along its sides, the thinnest first and the longest last, however it lies in its file.
+
+    The file's own axes are kept where they do about as well, since a round shape has many.
+    """
+    hull, bounds = mesh.convex_hull, require("trimesh.bounds", extra="mesh")
+    normals = hull.face_normals[np.argsort(-hull.area_faces)[:MAX_NORMALS]]
+    across = min(normals, key=lambda normal: np.ptp(hull.vertices @ normal))
+    tight = bounds.oriented_bounds(hull, normal=across)[0][:3, :3]
+    own, best = (np.sort(np.ptp(hull.vertices @ axes.T, axis=0)) for axes in (np.eye(3), tight))
+    axes = np.eye(3) if own[0] < 1.02 * best[0] and own.prod() < 1.04 * best.prod() else tight
+    return axes[np.argsort(np.ptp(hull.vertices @ axes.T, axis=0), kind="stable")]
 
 
 def add_mesh(spec: mujoco.MjSpec, name: str, mesh: Any) -> None:

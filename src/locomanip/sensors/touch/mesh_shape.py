@@ -6,6 +6,7 @@ import numpy as np
 
 from locomanip.extras import require
 from locomanip.physics import Array, Physics
+from locomanip.robots.meshes import face_outwards
 from locomanip.sensors.touch.shapes import Grid
 
 CELLS, FINEST = 128, 0.001
@@ -51,7 +52,7 @@ def _distance_grid(vertices: bytes, faces: bytes) -> tuple[np.ndarray, float, np
     trimesh, spatial = (require(name, extra="mesh") for name in ("trimesh", "scipy.spatial"))
     arrays = np.frombuffer(vertices, np.float32), np.frombuffer(faces, np.int32)
     mesh = trimesh.Trimesh(*(array.reshape(-1, 3) for array in arrays), validate=True)
-    mesh.fix_normals()
+    face_outwards(mesh)
     cell = float(max(mesh.extents.max() / CELLS, FINEST))
     band = BAND + cell
     corner = mesh.bounds[0] - band - cell
