@@ -15,16 +15,30 @@ from locomanip.files import replacing
 from locomanip.policies import scores_path
 
 
-def main(env_id: str, /, plots: Path | None = None) -> None:
-    """Run each protocol at its full size with seed 0. `plots` is a folder for pictures."""
-    reports = {}
-    for protocol in protocols_of(locomanip.task_of(env_id)):
-        report = locomanip.evaluate(env_id, protocol=protocol)
+def main(
+    env_id: str,
+    /,
+    plots: Path | None = None,
+    only: tuple[str, ...] = (),
+    threads: int | None = None,
+) -> None:
+    """Run each protocol at its full size with seed 0.
+
+    Args:
+        env_id: The task.
+        plots: A folder for pictures.
+        only: Run these protocols, and keep the same policy's stored reports of the others.
+        threads: CPU threads; all cores by default.
+    """
+    checksum, reports = locomanip.load_policy(env_id).metadata["sha256"], {}
+    if only and (old := json.loads(scores_path(env_id).read_text()))["sha256"] == checksum:
+        reports = old["protocols"]
+    for protocol in only or protocols_of(locomanip.task_of(env_id)):
+        report = locomanip.evaluate(env_id, protocol=protocol, env_kwargs={"num_threads": threads})
         print(report, end="\n\n", flush=True)
         if plots and report.draw:
             report.plot(plots / f"{env_id}_{protocol}.png")
-        reports[protocol] = {k: v for k, v in report.as_dict().items() if k != "reference"}
-    checksum = locomanip.load_policy(env_id).metadata["sha256"]
+        reports[protocol] = {k: v for k, v in report.as_dict().items() if "reference" not in k}
     scores = {"version": 1, "sha256": checksum, "protocols": reports}
     with replacing(scores_path(env_id)) as file:
         file.write(json.dumps(scores, indent=1).encode() + b"\n")

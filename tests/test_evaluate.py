@@ -1,9 +1,12 @@
 """Protocols, the policies they accept, and policy files."""
 
+import dataclasses
 import json
 import os
 import pickle
 
+import gymnasium as gym
+import mujoco
 import numpy as np
 import onnx
 import pytest
@@ -14,6 +17,7 @@ import locomanip
 from locomanip.core.random import first_seed
 from locomanip.evaluation import Estimate, gait, rollouts
 from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.protocols import published
 from locomanip.policies import reference_path, save_policy
 
 
@@ -136,7 +140,8 @@ def test_power_is_the_positive_work_of_the_motors():
     assert env.step(np.zeros(29))[0][-3:] == pytest.approx([0, 2, -1], abs=1e-4)
     power = env.step(np.full(29, 0.2))[0][-3]
     history, sensors = env.loop.physics.history[0], env.model
-    columns = [sensors.sensor_adr[sensors.sensor_type == kind] for kind in (15, 10)]
+    kinds = mujoco.mjtSensor.mjSENS_JOINTACTFRC, mujoco.mjtSensor.mjSENS_JOINTVEL
+    columns = [sensors.sensor_adr[sensors.sensor_type == kind] for kind in kinds]
     torque, speed = (history[:, column] for column in columns)
     assert speed[-1] @ env.data.qvel[6:35] > 0
     assert power == pytest.approx((torque * speed).clip(0).sum() / 4 / (33.341 * 9.81), rel=1e-4)
@@ -189,7 +194,7 @@ def test_a_policy_file_cannot_run_code(tmp_path):
             return os.mkdir, ("ran",)
 
     (tmp_path / "policy.onnx").write_bytes(pickle.dumps(Payload()))
-    with pytest.raises(ValueError, match="is not a whole ONNX model"):
+    with pytest.raises(ValueError, match="is not ONNX, but a Python pickle"):
         locomanip.load_policy(tmp_path / "policy.onnx")
     assert not (tmp_path / "ran").exists()
 
@@ -215,3 +220,57 @@ def test_a_damaged_file_is_refused(tmp_path, damage):
     (tmp_path / "policy.onnx").write_bytes(content)
     with pytest.raises(ValueError, match=r"policy\.onnx is damaged"):
         locomanip.load_policy(tmp_path / "policy.onnx")
+
+
+def variant(monkeypatch, **changes):
+    """An id of the user's own, with episodes of 6 s."""
+    task = dataclasses.replace(locomanip.task_of(WALK), policies_of=WALK, **changes)
+    spec = dataclasses.replace(gym.spec(WALK), id="Mine-v0", max_episode_steps=300)
+    monkeypatch.setitem(gym.registry, spec.id, dataclasses.replace(spec, kwargs={"task": task}))
+    return spec.id
+
+
+def test_a_protocol_leaves_out_pushes_by_what_they_are_and_not_by_their_name(monkeypatch):
+    def score(protocol="random", **draws):
+        env_id = variant(monkeypatch, randomization=draws)
+        return locomanip.evaluate(env_id, episodes=1, protocol=protocol).metrics["rmse_vx"]
+
+    def tow(state, mask):
+        state.data("qfrc_applied")[:, 0] = 30.0
+
+    tow.when, push = "step", locomanip.task_of(WALK).randomization["push"]
+    assert score(kick=push) == score() != score(push=tow)
+    assert score("disturbed", kick=push) != score("disturbed") != score()
+
+
+def test_the_pooled_error_weighs_each_step_alike():
+    report, squares = locomanip.evaluate(WALK, still, episodes=3, seed=2), []
+    for episode in range(3):
+        env, ended = started(WALK, noise=0.0, events={"push": None}), False
+        observation = env.reset(seed=first_seed("evaluate", 2) + episode)[0]
+        while not ended:
+            command = observation[-1]
+            observation, _, ended, _, _ = env.step(np.zeros(29))
+            squares.append((env.data.qvel[5] - command) ** 2)
+    assert report.metrics["pooled_yaw"] == pytest.approx(np.mean(squares) ** 0.5, rel=1e-4)
+
+
+def test_the_pooled_interval_covers_the_truth():
+    random, covered = np.random.default_rng(0), []
+    for _ in range(400):
+        steps = random.choice([100, 1000], 300)
+        squares = random.gamma(4, np.where(steps == 100, 0.5, 0.25))
+        _, low, high = Estimate.of_pooled_root(squares, steps)
+        covered.append(low < (1200 / 1100) ** 0.5 < high)
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.03)
+
+
+def test_the_reference_column_says_that_it_is_stored_or_is_run_on_the_same_settings():
+    kwargs = {"episodes": 1, "seed": 3, "env_kwargs": {"observations": {"gyro": None}}}
+    stored = locomanip.evaluate(WALK, still, **kwargs)
+    assert stored.reference == published(WALK, "random")["metrics"]
+    assert "stored: 1000 episodes, seed 0" in str(stored)
+    rerun = locomanip.evaluate(WALK, still, rerun_reference=True, **kwargs)
+    assert rerun.metrics == stored.metrics
+    assert rerun.reference == locomanip.evaluate(WALK, episodes=1, seed=3).metrics
+    assert rerun.as_dict()["reference_run"] == {"stored": False, "episodes": 1, "seed": 3}

@@ -8,7 +8,7 @@ from typing import Any
 from locomanip.cli.tasks import own_options, refuse_to_replace
 from locomanip.evaluation import evaluate
 from locomanip.evaluation.protocols import PLOTTED, chosen_protocol
-from locomanip.extras import require
+from locomanip.evaluation.report import check_picture
 
 
 def score(
@@ -21,6 +21,7 @@ def score(
     seed: int = 0,
     device: str = "cpu",
     options: tuple[str, ...] = (),
+    rerun_reference: bool = False,
     plot: Path | None = None,
     force: bool = False,
     json: bool = False,
@@ -30,12 +31,13 @@ def score(
     Args:
         env_id: The task.
         policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
-        protocol: For the G1 random, grid, gait or rest; for H12ForceStand-v0 paired or hardware;
-            for Go2ArmTrack-v0 whole_body or workspace.
+        protocol: For the G1 random, grid, gait, rest or disturbed; for H12ForceStand-v0 paired or
+            hardware; for Go2ArmTrack-v0 whole_body or workspace.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.
         options: The task's own, as in `--options controller=position`.
+        rerun_reference: Run the reference on the same settings, in place of its stored figures.
         plot: Save the protocol's picture to this image file.
         force: Replace that file if it exists.
         json: Print JSON instead of tables.
@@ -43,8 +45,8 @@ def score(
     if plot is not None:
         if (chosen := chosen_protocol(env_id, protocol)) not in PLOTTED:
             raise ValueError(f"The {chosen} protocol has no plot. These do: {', '.join(PLOTTED)}.")
+        check_picture(plot)
         refuse_to_replace(plot, force=force)
-        require("matplotlib", extra="viz")
     report = evaluate(
         env_id,
         policy and named_policy(policy),
@@ -52,6 +54,7 @@ def score(
         seed=seed,
         protocol=protocol,
         env_kwargs={"device": device, **own_options(env_id, options)},
+        rerun_reference=rerun_reference,
     )
     print(jsonlib.dumps(report.as_dict(), indent=2) if json else report)
     if plot is not None:

@@ -33,6 +33,10 @@ POSTURE_TOLERANCE = {
 SITTING = Contacts(g1.SITTING_BODIES, against=chair.SEAT)
 CASTERS = Contacts(chair.CASTERS, against="floor")
 SOLES_ON_CHAIR = Contacts(g1.SOLE_GEOMS, against=chair.LEGS)
+CHAIR_GEOMETRY = {
+    "seat_height": events.Randomize("body_pos", chair.COLUMN, -0.02, 0.02, axes=(2,)),
+    "caster_mount": events.Randomize("body_pos", "_caster", -0.015, 0.015, axes=(0, 1)),
+}
 
 
 def scene() -> mujoco.MjSpec:
@@ -92,8 +96,7 @@ TASK = Task(
         "seat_com": events.Randomize(
             "body_ipos", chair.SEAT, (-0.02, -0.02, -0.01), (0.02, 0.02, 0.01)
         ),
-        "seat_height": events.Randomize("body_pos", chair.COLUMN, -0.02, 0.02, axes=(2,)),
-        "caster_mount": events.Randomize("body_pos", "_caster", -0.015, 0.015, axes=(0, 1)),
+        **CHAIR_GEOMETRY,
         "seat_friction": events.Randomize(
             "geom_friction", chair.SEAT, 0.8, 1.4, operation="scale", axes=(0,)
         ),

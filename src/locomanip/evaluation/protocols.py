@@ -20,7 +20,7 @@ from locomanip.evaluation.report import Report
 from locomanip.evaluation.rest import at_rest
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.touch_tracking import touch_tracking
-from locomanip.evaluation.tracking import random_commands
+from locomanip.evaluation.tracking import disturbed_commands, random_commands
 from locomanip.evaluation.whole_body import whole_body
 from locomanip.evaluation.workspace import workspace
 from locomanip.policies import load_policy, scores_path
@@ -35,6 +35,8 @@ HARMLESS_KWARGS = (
     *("camera", "flat", "control", "controller"),
 )
 """What `env_kwargs` may hold. Anything else would change what a score means."""
+_OF_THE_POLICY = ("observations", "critic_observations", "rewards", "flat")
+"""These do not change the worlds, so the reference runs without them."""
 
 
 def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
@@ -42,7 +44,7 @@ def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
     protocols: dict[str, Callable[..., dict[str, Any]]] = {}
     if SUCCESS in task.terminations and task.time_limit:
         protocols["success"] = success
-    elif TOUCH in task.commands:
+    elif TOUCH in task.commands and tuple(task.pose) == go2_d1.JOINTS:
         protocols["touch"] = touch_tracking
     elif {VELOCITY, GRIPPER} <= set(task.commands) and tuple(task.pose) == go2_d1.JOINTS:
         protocols |= {"whole_body": whole_body, "workspace": workspace}
@@ -50,6 +52,7 @@ def protocols_of(task: Task) -> dict[str, Callable[..., dict[str, Any]]]:
         protocols |= {"random": random_commands, "grid": command_grid}
         if tuple(task.pose) == g1.JOINTS:
             protocols |= {"gait": gait_by_direction, "rest": at_rest}
+        protocols["disturbed"] = disturbed_commands
     if {POSE, FORCE} <= set(task.commands) and tuple(task.pose) == h1_2.JOINTS:
         protocols |= {"paired": paired_trials, "hardware": hardware_loads}
     if getattr(task.commands.get(HAND), "carry", None) in DONE:
@@ -76,6 +79,7 @@ def evaluate(
     protocol: str | None = None,
     batched: bool = True,
     env_kwargs: Mapping[str, Any] | None = None,
+    rerun_reference: bool = False,
 ) -> Report:
     """Score a policy, by default the reference, on worlds that no trainer of ours meets.
 
@@ -86,10 +90,12 @@ def evaluate(
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds. On the CPU, a score repeats exactly.
         protocol: One of the task's, by default its first. The G1 has `"random"`, `"grid"`,
-            `"gait"` and `"rest"`; `H12ForceStand-v0` has `"paired"` and `"hardware"`;
-            `Go2ArmTrack-v0` has `"whole_body"` and `"workspace"`.
+            `"gait"`, `"rest"` and `"disturbed"`; `H12ForceStand-v0` has `"paired"` and
+            `"hardware"`; `Go2ArmTrack-v0` has `"whole_body"` and `"workspace"`.
         batched: False if the policy takes one observation at a time.
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
+        rerun_reference: Also run the reference, on the same episodes and settings, in place of
+            showing its stored figures.
     """
     env_id, env_kwargs = spec_of(env_id).id, env_kwargs or {}
     protocol = chosen_protocol(env_id, protocol)
@@ -105,11 +111,22 @@ def evaluate(
     if policy is None:
         policy = load_policy(env_id, camera=bool(env_kwargs.get("camera")))
     agent = Agent(policy, batched=batched)
-    trial = Trial(env_id, agent, seed, agent.options | dict(env_kwargs))
+    settings = agent.options | dict(env_kwargs)
+    if rerun_reference:  # First, so that one that cannot run under these settings wastes no time.
+        shared = {name: value for name, value in settings.items() if name not in _OF_THE_POLICY}
+        theirs = evaluate(
+            env_id, episodes=episodes, seed=seed, protocol=protocol, env_kwargs=shared
+        ).as_dict()
+    else:
+        theirs = published(env_id, protocol)
     run = protocols_of(task_of(env_id))[protocol]
-    fields = run(trial, *([] if episodes is None else [episodes]))
-    reference = published(env_id, protocol).get("metrics", {})
-    return Report(env_id=env_id, protocol=protocol, seed=seed, reference=reference, **fields)
+    fields = run(Trial(env_id, agent, seed, settings), *([] if episodes is None else [episodes]))
+    if theirs:
+        fields["reference"] = theirs["metrics"]
+        fields["reference_run"] = {"stored": not rerun_reference} | {
+            name: theirs[name] for name in ("episodes", "seed")
+        }
+    return Report(env_id=env_id, protocol=protocol, seed=seed, **fields)
 
 
 def published(env_id: str, protocol: str) -> dict[str, Any]:

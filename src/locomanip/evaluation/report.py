@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from locomanip.extras import require
+from locomanip.files import replacing_path
 from locomanip.tables import markdown_table
 
 _Z = 1.96
@@ -26,6 +28,16 @@ class Estimate(NamedTuple):
         mean, count = float(samples.mean()), len(samples)
         margin = _Z * float(samples.std(ddof=1)) / count**0.5 if count > 1 else np.nan
         return cls(mean, mean - margin, mean + margin)
+
+    @classmethod
+    def of_pooled_root(cls, squares: np.ndarray, steps: np.ndarray) -> "Estimate":
+        """The root mean square over all steps, from each episode's mean square and length.
+
+        Episodes are the samples, and the interval is that of a ratio by the delta method.
+        """
+        pooled = np.average(squares, weights=steps)
+        ends = cls.of_mean(pooled + (squares - pooled) * steps / steps.mean())
+        return cls(*np.sqrt(np.clip(ends, 0, None)).tolist())
 
     @classmethod
     def of_median(cls, samples: np.ndarray) -> "Estimate":
@@ -69,7 +81,9 @@ class Report:
     seed: int
     estimates: Mapping[str, Estimate]
     reference: Mapping[str, float] = field(default_factory=dict)
-    """The reference policy's published metrics."""
+    """The reference policy's metrics."""
+    reference_run: Mapping[str, Any] = field(default_factory=dict)
+    """Whether those are `stored`, and the `episodes` and `seed` behind them."""
     paper: Mapping[str, float] = field(default_factory=dict)
     rows: Sequence[Mapping[str, Any]] = ()
     """The breakdown by command, force or joint, in protocols that have one."""
@@ -90,16 +104,18 @@ class Report:
     def as_dict(self) -> dict[str, Any]:
         """Plain data for JSON, with None for what is undefined."""
         names = ["env_id", "protocol", "episodes", "seed", "metrics", "intervals"]
-        names += ["reference", "paper", "rows"]
+        names += ["reference", "reference_run", "paper", "rows"]
         return {"version": 1} | {name: _plain(getattr(self, name)) for name in names}
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Save the protocol's picture, which needs the `viz` extra."""
         if self.draw is None:
             raise ValueError(f"The {self.protocol} protocol has no plot.")
+        check_picture(path := Path(path))
         figure = require("matplotlib.figure", extra="viz").Figure((5.6, 4.6), layout="constrained")
         self.draw(self, figure)
-        figure.savefig(path, dpi=110)
+        with replacing_path(path) as draft:
+            figure.savefig(draft, dpi=110)
 
     def __str__(self) -> str:
         rows = [
@@ -115,7 +131,26 @@ class Report:
         title = (
             f"{self.env_id}, {self.protocol} protocol: {self.episodes} episodes, seed {self.seed}"
         )
-        return "\n\n".join(filter(None, (title, markdown_table(rows), self.details)))
+        parts = title, markdown_table(rows), self._reference_note(), self.details
+        return "\n\n".join(filter(None, parts))
+
+    def _reference_note(self) -> str:
+        if not (run := self.reference_run):
+            return ""
+        if not run["stored"]:
+            return "The reference was run on the same episodes and settings."
+        return (
+            f"The reference's figures are stored: {run['episodes']} episodes, seed {run['seed']}, "
+            "on the CPU with default options.\nTo run it on your settings, pass "
+            "rerun_reference=True, or --rerun-reference."
+        )
+
+
+def check_picture(path: Path) -> None:
+    """Matplotlib would add a suffix to a name that has none, and so write another file."""
+    canvas = require("matplotlib.backend_bases", extra="viz").FigureCanvasBase
+    if path.suffix[1:].lower() not in (kinds := canvas.get_supported_filetypes()):
+        raise ValueError(f"A plot's name must end in one of .{', .'.join(kinds)}, unlike {path}.")
 
 
 def _plain(value: Any) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 from locomanip.core import Array, State, Term
 from locomanip.core.random import first_seed
 from locomanip.evaluation.agents import Agent
+from locomanip.nested import each_array
 from locomanip.progress import progress_bar
 
 BATCH = 1024
@@ -100,12 +101,15 @@ class Trial:
     ) -> tuple[np.ndarray, np.ndarray]:
         """These columns of the critic in each world's first episode, and whether it survived."""
         host = env.loop.physics.numpy
+        if env.max_episode_steps is None:
+            raise ValueError(f"To be scored, {self.env_id} needs a max_episode_steps.")
         observation, _ = env.reset(seed=seed)
         self.agent.start(env, env.num_envs)
         last, track = np.zeros((env.num_envs, columns.stop - columns.start)), []
         running, survived, ended = (np.full(env.num_envs, value) for value in (True, False, False))
         while running.any():
-            observation, _, terminated, truncated, _ = env.step(self.agent(host(observation)))
+            action = self.agent(each_array(host, observation))
+            observation, _, terminated, truncated, _ = env.step(action)
             if ended.any():  # These worlds have just started again.
                 self.agent.reset(ended)
             ended = host(terminated | truncated)

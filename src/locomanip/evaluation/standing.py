@@ -12,6 +12,9 @@ CONDITIONS: dict[str, Any] = {
     "randomize": False,
     "noise": 0.0,
     "max_episode_steps": 500,
-    "terminations": {"tilt": Tilted(h1_2.PELVIS, FALLEN_DEGREES), "sunk": Sunk(FALLEN_HEIGHT)},
+    "terminations": {
+        "the protocol's tilt": Tilted(h1_2.PELVIS, FALLEN_DEGREES),
+        "the protocol's height": Sunk(FALLEN_HEIGHT),
+    },
 }
 """Trials last 10 s, and the policy gets the estimator's forces."""

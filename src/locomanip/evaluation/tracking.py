@@ -1,15 +1,17 @@
 """The random-command protocol of "Stay Seated", and what its other protocols share."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from locomanip import sensors
 from locomanip.commands import VELOCITY
-from locomanip.core import Array, State, Term
-from locomanip.envs import task_of
+from locomanip.core import Array, Event, State, Term
+from locomanip.envs import g1_seated, task_of
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
+from locomanip.events import Every, Push, Shove
 from locomanip.maths import squared
 from locomanip.robots import chair
 
@@ -24,16 +26,31 @@ PAPER = {
 """The paper's best condition, with symmetry and the command curriculum."""
 FIXED_COMMAND = {"max_episode_steps": 500, "settle": 2.0}
 """Trials with a fixed command last 10 s, and the first 2 s are not scored."""
+_AXES = "vx", "vy", "yaw"
 
 
-def without(env_id: str, *draws: str) -> dict[str, None]:
-    """For `events=`: drops those of these draws that the task has."""
-    return dict.fromkeys(set(draws) & set(task_of(env_id).randomization))
+def is_push(event: Event) -> bool:
+    """Whether it kicks the base now and then."""
+    return isinstance(event, Every) and isinstance(event.event, Push | Shove)
+
+
+def is_chair_geometry(event: Event) -> bool:
+    """Whether it is the seated task's draw of the seat's height or of the casters' mounts."""
+    return any(event is draw for draw in g1_seated.CHAIR_GEOMETRY.values())
+
+
+def without(env_id: str, *kinds: Callable[[Event], bool]) -> dict[str, None]:
+    """For `events=`: drops the task's draws of these kinds, whatever their names."""
+    draws = task_of(env_id).randomization.items()
+    return {name: None for name, event in draws if any(kind(event) for kind in kinds)}
 
 
 def conditions(env_id: str) -> dict[str, Any]:
-    """The authors' test settings: no noise, pushes, or draws of the chair's geometry."""
-    return {"noise": 0.0, "events": without(env_id, "push", "seat_height", "caster_mount")}
+    """Those of the authors' viewer: no noise, pushes, or draws of the chair's geometry.
+
+    The paper does not say what its own evaluation leaves out.
+    """
+    return {"noise": 0.0, "events": without(env_id, is_push, is_chair_geometry)}
 
 
 def velocity(state: State) -> Array:
@@ -50,13 +67,13 @@ def squared_error(state: State) -> Array:
 
 def velocity_rmse(mean_squares: np.ndarray) -> dict[str, Estimate]:
     """From each episode's mean `squared_error`. A root is taken per episode, then averaged."""
-    roots = zip(("rmse_vx", "rmse_vy", "rmse_yaw"), np.sqrt(mean_squares).T, strict=True)
-    return {name: Estimate.of_mean(values) for name, values in roots}
+    roots = zip(_AXES, np.sqrt(mean_squares).T, strict=True)
+    return {f"rmse_{axis}": Estimate.of_mean(values) for axis, values in roots}
 
 
 def squared_seat_drift(state: State) -> Array:
     """How far the base has moved over the seat since the episode's first step, in m²."""
-    start = state.memory("first place on the seat", 2, update=_keep_first_place)
+    start = state.memory(squared_seat_drift, 2, update=_keep_first_place)
     return squared(_place_on_seat(state) - start)
 
 
@@ -70,16 +87,29 @@ def _keep_first_place(state: State, place: Array) -> Array:
 
 def random_commands(trial: Trial, episodes: int = 1000) -> dict[str, Any]:
     """Whole episodes under the task's own commands."""
+    return _whole_episodes(trial, episodes, conditions(trial.env_id))
+
+
+def disturbed_commands(trial: Trial, episodes: int = 1000) -> dict[str, Any]:
+    """The same with the task's noise and pushes."""
+    return _whole_episodes(trial, episodes, {"events": without(trial.env_id, is_chair_geometry)})
+
+
+def _whole_episodes(trial: Trial, episodes: int, settings: dict[str, Any]) -> dict[str, Any]:
     seated = trial.env_id == SEATED
-    measures: dict[str, Term] = {"error": squared_error}
+    measures: dict[str, Term] = {"error": squared_error, "middle": lambda state: state.steps}
     if seated:
         measures["drift"] = squared_seat_drift
-    means = trial.run(episodes, measures, **conditions(trial.env_id))
+    means = trial.run(episodes, measures, **settings)
     estimates = velocity_rmse(means["error"])
     estimates["survival"] = Estimate.of_share(means["survived"])
     if seated:
         estimates["seat_rms"] = Estimate.of_mean(np.sqrt(means["drift"][:, 0]))
-    return {"episodes": episodes, "estimates": estimates, "paper": PAPER if seated else {}}
+    steps = 2 * means["middle"][:, 0] - 1
+    for axis, squares in zip(_AXES, means["error"].T, strict=True):
+        estimates[f"pooled_{axis}"] = Estimate.of_pooled_root(squares, steps)
+    paper = PAPER | {f"pooled_{axis}": PAPER[f"rmse_{axis}"] for axis in _AXES}
+    return {"episodes": episodes, "estimates": estimates, "paper": paper if seated else {}}
 
 
 def fixed_commands(

@@ -11,7 +11,7 @@ from locomanip.core import Array, State, Term
 from locomanip.envs.go2_arm_track import FEET, TROT
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
-from locomanip.evaluation.tracking import squared_error, velocity_rmse, without
+from locomanip.evaluation.tracking import is_push, squared_error, velocity_rmse, without
 from locomanip.maths import length
 from locomanip.robots import go2_d1
 
@@ -46,7 +46,7 @@ def lasting(trial: Trial, seconds: float) -> dict[str, Any]:
 def whole_body(trial: Trial, episodes: int = 500) -> dict[str, Any]:
     """Four runs of `episodes` each, all on the task's own terrain, models and noise."""
     rest, whole = np.zeros((episodes, 3)), lasting(trial, SECONDS)
-    calm: dict[str, Any] = {**whole, "events": without(trial.env_id, "push")}
+    calm: dict[str, Any] = {**whole, "events": without(trial.env_id, is_push)}
     low = np.random.default_rng(trial.seed).uniform(*LOW_CORNERS, (episodes, 3))
     on_the_move = {"gripper": gripper_errors, "trot": in_step}
     measures = {name: counted(term, _under_way) for name, term in on_the_move.items()}

@@ -1,0 +1,86 @@
+"""What the references' scores do not show: how they change under conditions that differ a little.
+
+Usage: `python -m benchmarks.claims`.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import gymnasium as gym
+import mujoco
+import numpy as np
+import tyro
+
+import locomanip
+from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.rollouts import Trial
+from locomanip.evaluation.tracking import random_commands
+from locomanip.events import Randomize
+from locomanip.robots import chair
+from locomanip.tables import markdown_table
+
+SEATED, WALK, STAND = "G1Seated-v0", "G1Walk-v0", "H12ForceStand-v0"
+COLUMNS = "rmse_vx", "rmse_vy", "rmse_yaw", "survival"
+
+
+def late(spec: mujoco.MjSpec) -> None:
+    """Targets arrive four physics steps late. MuJoCo rounds the half step up."""
+    for actuator in spec.actuators:
+        actuator.nsample, actuator.delay = 4, 3.5 * spec.option.timestep
+
+
+def soft_seat(spec: mujoco.MjSpec) -> None:
+    """MuJoCo's default contact, which the authors' seat has."""
+    seat, default = spec.geom(chair.SEAT), mujoco.MjSpec().default.geom
+    seat.solref, seat.solimp = default.solref, default.solimp
+
+
+def uneven_casters() -> dict[str, Any]:
+    """The authors' draw in training: each mount shifts by up to 15 mm in z."""
+    task, draw = (
+        locomanip.task_of(SEATED),
+        Randomize("body_pos", "_caster", -0.015, 0.015, axes=(2,)),
+    )
+    return {"task": replace(task, randomization={**task.randomization, "caster_height": draw})}
+
+
+def g1_rows(episodes: int, threads: int | None) -> list[dict[str, Any]]:
+    """The random-command protocol, with one change each."""
+    changes = [
+        (SEATED, "none", {}),
+        (SEATED, "casters shifted in z", uneven_casters()),
+        (SEATED, "a soft seat", {"edit_spec": soft_seat}),
+        (SEATED, "20 ms of delay", {"edit_spec": late}),
+        (WALK, "none", {}),
+        (WALK, "20 ms of delay", {"edit_spec": late}),
+    ]
+    rows = []
+    for env_id, change, kwargs in changes:
+        trial = Trial(env_id, Agent(env_id), 0, {"num_threads": threads, **kwargs})
+        estimates = random_commands(trial, episodes)["estimates"]
+        rows.append({"id": env_id, "change": change} | {n: estimates[n].value for n in COLUMNS})
+    return rows
+
+
+def h1_2_rows(trials: int, threads: int | None) -> list[dict[str, Any]]:
+    """The paired protocol, as it is and with the policy's force input set to zero."""
+    env: Any = gym.make(STAND).unwrapped
+    policy, kept = locomanip.load_policy(STAND), np.ones(env.observation_space.shape, np.float32)
+    for name, span in env.layout["actor"].items():
+        kept[span] = not name.startswith("hand_force")
+    rows, kwargs = [], {"num_threads": threads}
+    for name, own in {"estimated": policy, "zero": lambda seen: policy(seen * kept)}.items():
+        report = locomanip.evaluate(STAND, own, episodes=trials, env_kwargs=kwargs)
+        value, low, high = report.estimates["success_150"]
+        rows.append({"force input": name, "success_150": value, "from": low, "to": high})
+    return rows
+
+
+def main(episodes: int = 200, trials: int = 500, threads: int | None = None) -> None:
+    """Print both tables."""
+    print(markdown_table(g1_rows(episodes, threads)), end="\n\n", flush=True)
+    print(markdown_table(h1_2_rows(trials, threads)))
+
+
+if __name__ == "__main__":
+    tyro.cli(main)
