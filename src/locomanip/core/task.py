@@ -166,7 +166,7 @@ class Task:
     """The robot's joints, in the order of its SDK, with their default angles."""
     action: Action
     observations: Mapping[str, Observation]
-    """What the real robot can sense."""
+    """What a policy gets. Only a critic may see the next."""
     critic_observations: Mapping[str, Observation]
     rewards: Mapping[str, Reward]
     commands: Mapping[str, Command] = field(default_factory=dict)
