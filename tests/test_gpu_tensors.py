@@ -1,4 +1,4 @@
-"""Experts, adapters, evaluation and training, with tensors that behave as a GPU's do."""
+"""Policies, experts, adapters, evaluation and training, with tensors that behave as a GPU's do."""
 
 from dataclasses import replace
 
@@ -81,3 +81,15 @@ def test_ppo_trains_resumes_and_exports():
     train(config)
     assert train(replace(config, steps=32)).iteration == 2
     assert locomanip.load_policy(config.policy_path).metadata["training"]["steps"] == 32
+
+
+@pytest.mark.parametrize("env_id", [WALK, REORIENT])
+def test_a_reference_policy_acts_on_a_batch(env_id):
+    policy = locomanip.load_policy(env_id)
+    envs = started(env_id, 2, device="cuda", randomize=False, flat=False, **policy.options)
+    observation, _ = envs.reset(seed=0)
+    for _ in range(2):
+        action = policy(observation)
+        observation, _, terminated, truncated, _ = envs.step(action)
+        policy.reset(terminated | truncated)
+    assert isinstance(action, np.ndarray) and action.any()
