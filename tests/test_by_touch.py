@@ -4,7 +4,19 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
-from helpers import BY_TOUCH, CHIP, FRUIT, INSERT, REORIENT, VALVE, WHOLE, assert_same, started
+from helpers import (
+    BY_TOUCH,
+    CHIP,
+    FRUIT,
+    INSERT,
+    REORIENT,
+    REORIENT_V1,
+    VALVE,
+    WHOLE,
+    WHOLE_V1,
+    assert_same,
+    started,
+)
 from scipy.spatial.transform import Rotation
 
 import locomanip
@@ -58,9 +70,9 @@ def test_the_expert_succeeds_as_mujocos_own_data_shows(env_id):
     assert (env.model.neq, env.model.jnt_type[0]) == (0, mujoco.mjtJoint.mjJNT_FREE)
     assert run(env, Expert(env)) == "success"
     data = env.data
-    if env_id == REORIENT:
+    if env_id in (REORIENT, REORIENT_V1):
         assert abs(axis(env, "marker") @ data.site("gripper").xmat[::3]) < np.sin(np.radians(5.01))
-    elif env_id in (INSERT, WHOLE):
+    elif env_id in (INSERT, WHOLE, WHOLE_V1):
         tip = data.site("marker_tip").xpos - data.body("socket").xpos
         assert np.hypot(*tip[:2]) < 0.005
         assert tip[2] < -0.03
@@ -69,18 +81,41 @@ def test_the_expert_succeeds_as_mujocos_own_data_shows(env_id):
     else:
         food = data.body("chip" if env_id == CHIP else "fruit").xpos - data.site("plate").xpos
         assert np.linalg.norm(food) < 0.08
-    if env_id == WHOLE:
+    if env_id in (WHOLE, WHOLE_V1):
         assert data.qpos[1] > 0.8
         assert np.linalg.norm(data.qpos[:2] - data.body("socket").xpos[:2]) > 0.75
 
 
-@pytest.mark.parametrize("env_id", [REORIENT, INSERT])
+@pytest.mark.parametrize("env_id", [REORIENT, REORIENT_V1, INSERT])
 def test_friction_alone_holds_the_marker(env_id):
     env = keyed(env_id)
     assert run(env, lambda: action(env), lambda: env.data.time > 1) is None
     grip = env.step(action(env))[0]["taxels"].sum((1, 2))
-    np.testing.assert_allclose(grip, 4 if env_id == REORIENT else 5, rtol=0.2)
+    np.testing.assert_allclose(grip, 5 if env_id == INSERT else 4, rtol=0.2)
     assert run(env, lambda: action(env, width=0.04)) == "dropped"
+
+
+def test_a_firm_grip_on_a_wet_marker_keeps_its_friction():
+    env = keyed(REORIENT_V1, randomize=False)
+    assert run(env, lambda: action(env), lambda: env.data.time > 3) is None
+    np.testing.assert_allclose(env.model.geom("left_pad").friction[:2], (1, 0.005), rtol=0.05)
+    assert run(env, lambda: action(env, width=0.04)) == "dropped"
+    env.reset(seed=0)
+    assert_same(env.model.geom("left_pad").friction[:2], (1, 0.005))
+
+
+@pytest.mark.parametrize(("env_id", "swings"), [(WHOLE, True), (WHOLE_V1, False)])
+def test_an_eased_grip_swings_a_dry_marker_square_and_drops_a_wet_one(env_id, swings):
+    env, _ = up_to_move(env_id, 5)
+    widths = iter(drawn(env.loop.state, "thickness")[0] + np.arange(-0.0016, 0.002, 0.00001))
+
+    def eased():
+        move = action(env, width=next(widths))
+        move[7] = -1  # No touch is asked for.
+        return move
+
+    outcome = run(env, eased, lambda: env.state()[env.layout["critic"]["stages"]][0])
+    assert outcome == (None if swings else "dropped")
 
 
 @pytest.mark.parametrize(("env_id", "reason"), [(CHIP, "broken"), (FRUIT, "bruised")])

@@ -20,7 +20,7 @@ from locomanip.policies.experts.scripts import SCRIPTS
 from locomanip.tables import markdown_table
 
 VARIANTS = get_args(Variant)
-LONG = {"Go2ReorientInsert-v0": (2, 4), "Go2Valve-v0": (1, 2)}
+LONG = {"Go2ReorientInsert-v0": (2, 4), "Go2ReorientInsert-v1": (2, 2), "Go2Valve-v0": (1, 2)}
 """These take so many times the demonstrations, and so many times the steps."""
 
 

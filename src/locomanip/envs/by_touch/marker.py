@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from locomanip import sensors
 from locomanip.core import SCALAR, VECTOR, Array, State, Term, with_slots
 from locomanip.envs.by_touch import station
-from locomanip.envs.by_touch.judging import falling, handled, lasted, touches
+from locomanip.envs.by_touch.judging import ever, falling, handled, lasted, touches
 from locomanip.envs.by_touch.station import drawn, geom_values, vector
 from locomanip.maths import compose, from_euler, length, pointing, rotate
 from locomanip.robots.go2_d1 import GRIPPER
@@ -17,6 +17,14 @@ MARKER, TIP, LEDGE, SOCKET = "marker", "marker_tip", "ledge", "socket"
 LENGTH = 0.12
 BORE, LEAST_DEPTH, MOST_FORCE = 0.021, 0.03, 15.0
 """In m, m and N."""
+ON_FILM, FILM_SPEED = 0.05, 0.005
+"""A wet marker's share of its friction in a fast slide, and what is fast, in m/s for each N."""
+DENTING = 1.0
+"""That share comes from denting the pads, and fades under this force, in N."""
+PATCH = 0.015
+"""How far from the marker's pivot the pads rub, in m."""
+TRIED = math.radians(10)
+"""A turn in the hand that counts as a try. At less than this in a second, the marker rests."""
 LEVEL_ARM = (0.0, 0.66, 0.52, 0.0, -1.18, 0.0)
 
 VARIABLES = {"thickness": (0.016, 0.018), "extra_length": (-0.015, 0.015)}
@@ -71,6 +79,40 @@ def place_socket(state: State, mask: Array) -> None:
     station.place(state, mask, SOCKET, at)
 
 
+@station.runs("step")
+def wet_friction(state: State, mask: Array) -> None:
+    """Stribeck's curve: a wet marker rides on a film, the more the faster and lighter it slides.
+
+    A dry one can be eased until it swings plumb, and is then still held. A wet one that starts to
+    slip under its own weight loses its friction, and falls. A firm grip keeps the film out.
+    """
+    sliding = length(sensors.linear_velocity(state, MARKER, GRIPPER))
+    speed = sliding + PATCH * length(sensors.angular_velocity(state, MARKER, GRIPPER))
+    load = length(Contacts(station.PADS, MARKER).force(state)).mean(-1).clip(0.01, None)
+    least = ON_FILM * (load / DENTING).clip(None, 1.0) ** 2
+    _scale_friction(state, mask, least + (1 - least) * state.xp.exp(-speed / (FILM_SPEED * load)))
+
+
+@station.runs("posed")
+def start_without_film(state: State, mask: Array) -> None:
+    """The last episode may have ended in a slide."""
+    _scale_friction(state, mask, 1.0)
+
+
+WET = {"start_without_film": start_without_film, "wet": wet_friction}
+"""The events that make the marker wet."""
+
+
+def _scale_friction(state: State, mask: Array, share: Array) -> None:
+    station.rub(state, mask, share * (1.0 + station.deviation(state, "pad_friction")))
+    # A single world's model is the live one, so the dry values are read once.
+    dry = state.constant(
+        wet_friction, lambda: [float(state.model.geom(pad).friction[1]) for pad in station.PADS]
+    )
+    for pad, torsion in zip(station.PADS, dry, strict=True):
+        state.put(geom_values(state, "geom_friction", pad)[:, 1], mask, share * torsion)
+
+
 @with_slots(SCALAR)
 def angle_in_hand(state: State) -> Array:
     """How far the marker points below the fingers' axis, in rad."""
@@ -87,12 +129,41 @@ def middle_in_hand(state: State) -> Array:
 TRUTH: dict[str, Term] = {"angle_in_hand": angle_in_hand, "middle_in_hand": middle_in_hand}
 
 
+def held(state: State) -> Array:
+    """Whether both pads touch it."""
+    return Contacts(station.PADS, MARKER).touched(state).all(-1)
+
+
 def turned(state: State, degrees: float) -> Array:
     """Whether it has been held within this of square, clear of the ledge and table, for 1 s."""
     square = abs(angle_in_hand(state) - math.pi / 2) <= math.radians(degrees)
-    held = Contacts(station.PADS, MARKER).touched(state).all(-1)
     clear = ~touches(state, MARKER, LEDGE, "ledge_table")
-    return lasted(state, "turned", square & held & clear, 1.0)
+    return lasted(state, "turned", square & held(state) & clear, 1.0)
+
+
+def ever_turned(state: State, degrees: float) -> Array:
+    """Whether that has been so at any time in the episode."""
+    return ever(state, "turned", turned(state, degrees))
+
+
+@dataclass(frozen=True)
+class Askew:
+    """The marker has met the ledge or turned in the hand, then rested for 1 s, and was not square.
+
+    Otherwise success would tell the angle: turn it a little, wait to be judged, and turn again.
+    """
+
+    degrees: float
+
+    def __call__(self, state: State) -> Array:
+        angle, touching = angle_in_hand(state), touches(state, MARKER, LEDGE, "ledge_table")
+        first, last = (state.memory((self, name)) for name in ("first angle", "last angle"))
+        state.put(first, ~ever(state, "held", False), angle)
+        gripped = ever(state, "held", held(state))
+        tried = ever(state, "tried", touching | (gripped & (abs(angle - first) > TRIED)))
+        rests = ~touching & (abs(angle - last) < TRIED * state.period)
+        last[:] = angle
+        return lasted(state, "rested", tried & rests, 1.0) & ~ever_turned(state, self.degrees)
 
 
 def depth(state: State) -> Array:

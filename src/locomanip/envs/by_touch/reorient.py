@@ -1,5 +1,6 @@
-"""`Go2Reorient-v0`: turn a marker in the hand, against a ledge, until it is square."""
+"""`Go2Reorient`: turn a marker in the hand, against a ledge, until it is square."""
 
+from dataclasses import replace
 from math import radians
 
 from locomanip.core import Array, Reward, State
@@ -8,10 +9,13 @@ from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import Distance
 from locomanip.envs.by_touch.station import Station
 
+TOLERANCE = 5.0
+"""In degrees."""
+
 
 def square(state: State) -> Array:
     """The marker is held at 90 ± 5°, and has been clear of the ledge for 1 s."""
-    return marker.turned(state, 5.0)
+    return marker.turned(state, TOLERANCE)
 
 
 STATION = Station(
@@ -36,3 +40,13 @@ STATION = Station(
     },
 )
 TASK = make_task(STATION)
+
+TASK_V1 = make_task(
+    replace(
+        STATION,
+        # Over v0's 15 mm, the gripper's distance from the ledge all but tells the angle.
+        variables={**STATION.variables, "offset": (-0.01, 0.02)},
+        events={**STATION.events, **marker.WET},
+        failures={**STATION.failures, "askew": marker.Askew(TOLERANCE)},
+    )
+)

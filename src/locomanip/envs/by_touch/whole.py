@@ -1,5 +1,6 @@
-"""`Go2ReorientInsert-v0`: pick a marker up, turn it, walk to the socket, insert it, and leave."""
+"""`Go2ReorientInsert`: pick a marker up, turn it, walk to the socket, insert it, and leave."""
 
+from dataclasses import dataclass, replace
 from math import radians
 
 from locomanip import sensors
@@ -39,20 +40,30 @@ def stages(state: State) -> Array:
     return state.memory("stages", 3)
 
 
-def finished(state: State) -> Array:
-    """It was held at 90 ± 10°, then inserted, and the robot is upright, 0.3 m further off."""
-    turned = ever(state, "turned", marker.turned(state, 10.0))
-    stands, passed = marker.inserted(state) & turned, stages(state)
-    distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
-    state.put(passed[:, 2], passed[:, 1] == 0, distance)
-    passed[:, 0], passed[:, 1] = turned, ever(state, "inserted", stands)
-    upright = sensors.up(state, go2_d1.TRUNK)[:, 2] > UPRIGHT
-    return stands & upright & (distance >= passed[:, 2] + BACK)
+@dataclass(frozen=True)
+class Finished:
+    """It was held within `degrees` of square, then inserted; the robot is upright, 0.3 m back."""
+
+    degrees: float
+
+    def __call__(self, state: State) -> Array:
+        turned = marker.ever_turned(state, self.degrees)
+        stands, passed = marker.inserted(state) & turned, stages(state)
+        distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
+        state.put(passed[:, 2], passed[:, 1] == 0, distance)
+        passed[:, 0], passed[:, 1] = turned, ever(state, "inserted", stands)
+        upright = sensors.up(state, go2_d1.TRUNK)[:, 2] > UPRIGHT
+        return stands & upright & (distance >= passed[:, 2] + BACK)
 
 
-def unturned(state: State) -> Array:
-    """The marker is inserted, but was never square in the hand."""
-    return marker.inserted(state) & ~ever(state, "turned", marker.turned(state, 10.0))
+@dataclass(frozen=True)
+class Unturned:
+    """The marker is inserted, but was never within `degrees` of square in the hand."""
+
+    degrees: float
+
+    def __call__(self, state: State) -> Array:
+        return marker.inserted(state) & ~marker.ever_turned(state, self.degrees)
 
 
 def turning_cost(state: State) -> Array:
@@ -89,8 +100,12 @@ STATION = Station(
     events={"ledge": marker.place_ledge, "socket": marker.place_socket, "marker": start_in_cradle},
     fixtures=(marker.LEDGE, marker.SOCKET),
     truth={**marker.TRUTH, "stages": stages},
-    success=finished,
-    failures={"dropped": marker.left_on_table, "forced": marker.forced, "unturned": unturned},
+    success=Finished(10.0),
+    failures={
+        "dropped": marker.left_on_table,
+        "forced": marker.forced,
+        "unturned": Unturned(10.0),
+    },
     costs={
         "turning": Reward(turning_cost, -0.14),
         "inserting": Reward(inserting_cost, -0.14),
@@ -99,3 +114,13 @@ STATION = Station(
     },
 )
 TASK = make_task(STATION)
+
+TASK_V1 = make_task(
+    replace(
+        STATION,
+        events={**STATION.events, **marker.WET},
+        # One fixed stroke against the ledge mostly comes within v0's 10°.
+        success=Finished(5.0),
+        failures={**STATION.failures, "unturned": Unturned(5.0), "askew": marker.Askew(5.0)},
+    )
+)

@@ -178,4 +178,6 @@ SCRIPTS: dict[str, Callable[[Sight], list[Move]]] = {
     "Go2Valve-v0": valve,
     "Go2Chip-v0": chip,
     "Go2Fruit-v0": fruit,
+    "Go2Reorient-v1": reorient,
+    "Go2ReorientInsert-v1": whole,
 }
