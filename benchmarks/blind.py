@@ -96,7 +96,7 @@ def _action(known: dict[str, np.ndarray], script: np.ndarray) -> np.ndarray:
 
 def _reckoned(known: dict[str, np.ndarray], action: np.ndarray) -> dict[str, np.ndarray]:
     """Where the target and the base would be, if the action had its way."""
-    values, base = planning.OFFSET + planning.SCALE * action, known["base"][:, :3]
+    values, base = action * planning.SCALE + planning.OFFSET, known["base"][:, :3]
     velocity = values[:, planning.VELOCITY]
     base = base + PLAN_PERIOD * turn(np, base[:, 2], velocity)
     target = known["target"][:, :3] + values[:, planning.SHIFT]

@@ -30,7 +30,7 @@ def abuses(shape: tuple[int, ...], steps: int, random: np.random.Generator) -> n
     return actions
 
 
-def variants(env_id: str) -> list[dict[str, str]]:
+def variants(env_id: str) -> list[dict[str, Any]]:
     """The id as it is, and under each option that changes what actions can do to an object."""
     options = locomanip.task_of(env_id).options
     return [{}, *({name: value} for name, value in OPTIONS.items() if name in options)]
