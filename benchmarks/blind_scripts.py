@@ -38,8 +38,9 @@ def _tilted(see: Sight, p: Any) -> Key:
 
 def ease(see: Sight, p: Any) -> list[Key]:
     """Tilt the hand, then open it slowly while it shakes."""
+    tilted = _tilted(see, p)
     return [
-        tilted := _tilted(see, p),
+        tilted,
         *(
             tilted._replace(
                 seconds=0.2,
@@ -177,7 +178,7 @@ def serve(see: Sight, p: Any) -> list[Key]:
         (1.5, plate.point(back, 0, 0.04), p.grip, p.area),
         (0.8, plate.point(back, 0, 0.04), OPENING, 0.0),
     )
-    return [Key(*step[:3], 0, p.pitch, table.yaw, step[3]) for step in steps]
+    return [Key(time, at, width, 0, p.pitch, table.yaw, area) for time, at, width, area in steps]
 
 
 Guesses = Mapping[str, tuple[float, float]]
@@ -213,13 +214,15 @@ _REORIENT: dict[Callable[..., list[Key]], Guesses] = {
     push: _PUSH,
     ladder: {**_PUSH, "stop": (-0.024, 0.008), "rung": (0.007, 0.002)},
 }
+_INSERT: dict[Callable[..., list[Key]], Guesses] = {
+    stand: _STAND,
+    plumb_and_stand: {**_STAND, "first": (0.0045, 0.0002), "further": (0.0006, 0.0002)},
+}
 FAMILIES: dict[str, dict[Callable[..., list[Key]], Guesses]] = {
     "Go2Reorient-v0": _REORIENT,
     "Go2Reorient-v1": _REORIENT,
-    "Go2Insert-v0": {
-        stand: _STAND,
-        plumb_and_stand: {**_STAND, "first": (0.0045, 0.0002), "further": (0.0006, 0.0002)},
-    },
+    "Go2Insert-v0": _INSERT,
+    "Go2Insert-v1": _INSERT,
     "Go2ReorientInsert-v1": {whole: {**_PUSH, **_STAND, "grip": (-0.007, 0.004)}},
     "Go2Valve-v0": {twist: {"turn": (6.2, 0.7), "grip": (0.016, 0.006), "rate": (1.0, 0.15)}},
     "Go2Chip-v0": {serve: _SERVE | _CHIP},

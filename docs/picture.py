@@ -33,12 +33,12 @@ PICTURES = {
 }
 """The arguments of each shot."""
 BY_TOUCH = {
-    "Go2Reorient-v0": 55,
-    "Go2Insert-v0": 45,
+    "Go2Reorient-v1": 55,
+    "Go2Insert-v1": 45,
     "Go2Valve-v0": 45,
     "Go2Chip-v0": 85,
     "Go2Fruit-v0": 70,
-    "Go2ReorientInsert-v0": 150,
+    "Go2ReorientInsert-v1": 150,
 }
 """The step that each planner is shown at."""
 

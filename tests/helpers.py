@@ -15,7 +15,7 @@ SEATED, WALK = "G1Seated-v0", "G1Walk-v0"
 STAND, PICK, DOOR = "H12ForceStand-v0", "H12Pick-v0", "H12Door-v0"
 GO2, STAGE_2 = "Go2ArmTrack-v0", "Go2TactileTrack-v0"
 BY_TOUCH = [env_id for env_id in IDS if locomanip.task_of(env_id).controller]
-REORIENT, INSERT, WHOLE, VALVE, CHIP, FRUIT, REORIENT_V1, WHOLE_V1 = BY_TOUCH
+REORIENT, INSERT, WHOLE, VALVE, CHIP, FRUIT, REORIENT_V1, INSERT_V1, WHOLE_V1 = BY_TOUCH
 
 
 def actions(env, steps, seed=0, size=0.2):

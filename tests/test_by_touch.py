@@ -9,6 +9,7 @@ from helpers import (
     CHIP,
     FRUIT,
     INSERT,
+    INSERT_V1,
     REORIENT,
     REORIENT_V1,
     VALVE,
@@ -72,7 +73,7 @@ def test_the_expert_succeeds_as_mujocos_own_data_shows(env_id):
     data = env.data
     if env_id in (REORIENT, REORIENT_V1):
         assert abs(axis(env, "marker") @ data.site("gripper").xmat[::3]) < np.sin(np.radians(5.01))
-    elif env_id in (INSERT, WHOLE, WHOLE_V1):
+    elif env_id in (INSERT, INSERT_V1, WHOLE, WHOLE_V1):
         tip = data.site("marker_tip").xpos - data.body("socket").xpos
         assert np.hypot(*tip[:2]) < 0.005
         assert tip[2] < -0.03
@@ -313,3 +314,8 @@ def test_joint_control_keeps_the_arms_speed_limit_and_observes_the_body():
 def test_a_bad_option_is_named(kwargs, message):
     with pytest.raises((ValueError, TypeError), match=message):
         gym.make(CHIP, **kwargs)
+
+
+def test_the_expert_names_a_term_that_it_misses():
+    with pytest.raises(ValueError, match="critic's term 'fixtures'"):
+        Expert(keyed(CHIP, critic_observations={"fixtures": None}))()

@@ -100,6 +100,26 @@ def test_a_users_controller_nudges_the_gripper_in_its_own_axes():
     np.testing.assert_allclose(offset, NUDGES[0] * observation["pose"][3:6], atol=0.002)
 
 
+def test_a_controller_with_state_is_told_which_worlds_start():
+    class Counting:
+        calls = np.zeros(2, int)
+
+        def reset(self, mask):
+            self.calls = np.where(mask, 0, self.calls)
+
+        def __call__(self, rows):
+            self.calls = self.calls + 1
+            return np.zeros((len(rows), 12))
+
+    own = Counting()
+    env = started(VALVE, 2, controller=own, autoreset_mode="disabled")
+    for _ in range(2):
+        env.step(np.zeros((2, 14)))
+    env.reset(options={"reset_mask": np.array([False, True])})
+    env.step(np.zeros((2, 14)))
+    assert own.calls.tolist() == [15, 5]
+
+
 def test_ppo_trains_on_a_manipulation_task_and_its_policy_takes_the_dict(tmp_path):
     small = {"worlds": 2, "horizon": 4, "minibatches": 1, "steps": 8, "out": tmp_path}
     plain = {"symmetry": False, "rewards": (), "std_by_joint": (), "failure_cost": 0.0}

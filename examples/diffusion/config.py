@@ -11,7 +11,7 @@ Variant = Literal["P1", "P2", "P3", "P4"]
 class Config:
     """Train a diffusion planner. Running the same command again resumes from its checkpoint."""
 
-    dataset: str = "locomanip/Go2Reorient-v0/scripted-v0"
+    dataset: str = "locomanip/Go2Reorient-v1/scripted-v0"
     """A Minari id, or a dataset's folder."""
     env_id: str | None = None
     """The task, if the dataset does not name it."""

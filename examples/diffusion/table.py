@@ -16,11 +16,12 @@ from examples.scores import kept_report
 from locomanip.cli import reporting_errors
 from locomanip.demonstrations import record
 from locomanip.evaluation.manipulation import PAPER
+from locomanip.files import sole_writer
 from locomanip.policies.experts.scripts import SCRIPTS
 from locomanip.tables import markdown_table
 
 VARIANTS = get_args(Variant)
-LONG = {"Go2ReorientInsert-v0": (2, 4), "Go2ReorientInsert-v1": (2, 2), "Go2Valve-v0": (1, 2)}
+LONG = {"Go2ReorientInsert-v0": (2, 4), "Go2ReorientInsert-v1": (2, 4), "Go2Valve-v0": (1, 2)}
 """These take so many times the demonstrations, and so many times the steps."""
 
 
@@ -50,21 +51,22 @@ def main(
     if unknown := set(tasks) - set(SCRIPTS):
         raise ValueError(f"--tasks takes {', '.join(SCRIPTS)}, not {', '.join(sorted(unknown))}.")
     base, reports = RECIPES[recipe][1], {}
-    for env_id in tasks:
-        more, longer = LONG.get(env_id, (1, 1))
-        dataset = f"locomanip/{env_id}/scripted-{more * demonstrations}-v0"
-        if not minari.storage.get_dataset_path(dataset).exists():
-            record(env_id, dataset, episodes=more * demonstrations, num_threads=threads)
-        budget = longer * (steps or base.steps)
-        config = replace(base, dataset=dataset, steps=budget, threads=threads)
-        files = {
-            own: train(replace(config, variant=own, out=out / env_id / own))
-            for own in ("P1", "P2", "P4")
-        }
-        files["P3"] = files["P4"]  # They differ only in the controller.
-        reports[env_id] = [
-            score(env_id, own, files[own], episodes, seed, threads) for own in VARIANTS
-        ]
+    with sole_writer(out):
+        for env_id in tasks:
+            more, longer = LONG.get(env_id, (1, 1))
+            dataset = f"locomanip/{env_id}/scripted-{more * demonstrations}-v0"
+            if not minari.storage.get_dataset_path(dataset).exists():
+                record(env_id, dataset, episodes=more * demonstrations, num_threads=threads)
+            budget = longer * (steps or base.steps)
+            config = replace(base, dataset=dataset, steps=budget, threads=threads)
+            files = {
+                own: train(replace(config, variant=own, out=out / env_id / own))
+                for own in ("P1", "P2", "P4")
+            }
+            files["P3"] = files["P4"]  # They differ only in the controller.
+            reports[env_id] = [
+                score(env_id, own, files[own], episodes, seed, threads) for own in VARIANTS
+            ]
     print(table(reports))
 
 

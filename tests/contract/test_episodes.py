@@ -13,6 +13,7 @@ from helpers import (
     STAGE_2,
     VALVE,
     WHOLE,
+    WHOLE_V1,
     FailAt,
     actions,
     assert_same,
@@ -136,7 +137,7 @@ def test_poses_are_those_of_the_observed_joint_state(env_id):
     )
 
 
-NOT_YET = dict.fromkeys((WHOLE, VALVE, CHIP, FRUIT), "touch") | {STAGE_2: "command"}
+NOT_YET = dict.fromkeys((WHOLE, WHOLE_V1, VALVE, CHIP, FRUIT), "touch") | {STAGE_2: "command"}
 """These grip, or walk, only after some seconds. Their references could not score without."""
 
 

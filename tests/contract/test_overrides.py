@@ -63,7 +63,7 @@ def test_dropping_an_event_or_a_termination_works_or_names_what_needs_it(any_id)
             try:
                 env = gym.make(any_id, flat=True, privileged=True, **{group: {name: None}})
             except ValueError as error:
-                assert re.search("which no event sets|the termination 'success'", str(error))
+                assert re.search("which no term sets|the termination 'success'", str(error))
                 continue
             env.reset(seed=0)
             observation, reward, _, _, info = play(env, actions(env, 2))[-1]

@@ -102,4 +102,4 @@ class Linkages:
             while body:
                 both[i, end] |= model.dof_bodyid == body
                 body = model.body_parentid[body]
-        return both.all(1)
+        return both[:, 0] & both[:, 1]

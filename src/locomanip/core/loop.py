@@ -208,7 +208,7 @@ class Loop:
         for what, term in self.state.needed.items():
             if what not in self.state.provided:
                 raise ValueError(
-                    f"{term} needs {what}, which no event sets. "
+                    f"{term} needs {what}, which no term sets. "
                     f"The events are: {', '.join(self.task.events) or 'none'}."
                 )
 

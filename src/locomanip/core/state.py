@@ -150,12 +150,12 @@ class State:
         self.scene_edits.append(edit)
 
     def need(self, what: str) -> None:
-        """Refuse to build the env unless some event says that it `provides` this."""
+        """Refuse to build the env unless some term says that it `provides` this."""
         if self.rehearsing:
             self.needed.setdefault(what, self.term)
 
     def provide(self, what: str) -> None:
-        """Called by an event that sets what other terms `need`."""
+        """Called by a term that sets what other terms `need`."""
         if self.rehearsing:
             self.provided.add(what)
 

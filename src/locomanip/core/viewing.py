@@ -1,5 +1,7 @@
 """Drawing a world, to an image or in a window, with a camera that follows the robot."""
 
+import atexit
+import threading
 import time
 
 import mujoco
@@ -126,7 +128,10 @@ class Window(View):
         from mujoco import viewer  # noqa: PLC0415
 
         model, data = state.physics.host(0)
+        others = set(threading.enumerate())
         self._viewer = viewer.launch_passive(model, data, show_left_ui=False, show_right_ui=False)
+        self._threads = set(threading.enumerate()) - others
+        atexit.register(self.close)
         mujoco.mjv_defaultFreeCamera(model, self._viewer.cam)
         self._place(self._viewer.cam)
         self._pace = Pace(state.period)
@@ -154,4 +159,8 @@ class Window(View):
         self._pace.wait()
 
     def close(self) -> None:
+        """Waits for the viewer's thread, which crashes if GLFW ends under it at exit."""
+        atexit.unregister(self.close)
         self._viewer.close()
+        for thread in self._threads:
+            thread.join(timeout=10)

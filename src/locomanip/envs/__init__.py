@@ -65,4 +65,5 @@ register("Go2Valve-v0", "locomanip.envs.by_touch.valve:TASK", max_episode_steps=
 register("Go2Chip-v0", "locomanip.envs.by_touch.chip:TASK", max_episode_steps=None)
 register("Go2Fruit-v0", "locomanip.envs.by_touch.fruit:TASK", max_episode_steps=None)
 register("Go2Reorient-v1", "locomanip.envs.by_touch.reorient:TASK_V1", max_episode_steps=None)
+register("Go2Insert-v1", "locomanip.envs.by_touch.insert:TASK_V1", max_episode_steps=None)
 register("Go2ReorientInsert-v1", "locomanip.envs.by_touch.whole:TASK_V1", max_episode_steps=None)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import mujoco
 
 from locomanip import rewards
-from locomanip.core import Event, Observation, Reward
+from locomanip.core import Event, Observation, Reward, Viewpoint
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.envs.by_touch import replay, station, whole_body
 from locomanip.events import LimitSpin
@@ -67,4 +67,5 @@ TASK = replace(
     randomization={"mismatch": MISMATCH, **{name: stage_1.RANDOMIZATION[name] for name in MODELS}},
     presets={},
     options={"skin": skins.GO2},
+    viewpoint=Viewpoint(70.0, -20.0, 1.3, (0.3, 0.0, 0.33)),
 )

@@ -17,6 +17,7 @@ PAPER = {
     "Go2Reorient-v0": (0.35, 0.95, 1.0, 1.0),
     "Go2Reorient-v1": (0.35, 0.95, 1.0, 1.0),
     "Go2Insert-v0": (0.15, 0.7, 0.7, 0.85),
+    "Go2Insert-v1": (0.15, 0.7, 0.7, 0.85),
     "Go2ReorientInsert-v0": (0.05, 0.55, 0.6, 0.8),
     "Go2ReorientInsert-v1": (0.05, 0.55, 0.6, 0.8),
     "Go2Valve-v0": (0.35, 0.8, 0.8, 0.85),

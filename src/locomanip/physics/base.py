@@ -14,6 +14,18 @@ Array: TypeAlias = Any
 
 MAX_SPEED = 1e3
 """A world with a joint faster than this (m/s or rad/s) has diverged, even if it is still finite."""
+MAX_SPIN = 1e6
+"""The same for the turning of a loose object, which one blow can take past that."""
+
+
+def speed_limits(model: mujoco.MjModel) -> np.ndarray:
+    """One of those for each degree of freedom."""
+    limits = np.full(model.nv, MAX_SPEED)
+    for joint in np.flatnonzero(model.jnt_type == mujoco.mjtJoint.mjJNT_FREE):
+        first = model.jnt_dofadr[joint]
+        if model.tree_dofnum[model.dof_treeid[first]] == 6:
+            limits[first + 3 : first + 6] = MAX_SPIN
+    return limits
 
 
 class Op(NamedTuple):
@@ -47,6 +59,7 @@ class Physics(ABC):
         self.model = model
         self.num_worlds = num_worlds
         self.substeps = substeps
+        self.speed_limits = self.asarray(speed_limits(model))
         self.history = self.zeros(substeps, model.nsensordata)
         self.diverged = self.zeros(dtype=self.xp.bool)
 

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 from mujoco.batch import Batch
 
-from locomanip.physics.base import MAX_SPEED, Array, Physics
+from locomanip.physics.base import Array, Physics
 from locomanip.physics.forks import ForkGuard
 
 _WARNING = mujoco.mjtWarning
@@ -14,9 +14,9 @@ _FULL = [int(_WARNING.mjWARN_CONTACTFULL), int(_WARNING.mjWARN_CNSTRFULL)]
 _NO_STAGE = mujoco.mjtStage.mjSTAGE_NONE
 
 
-def find_diverged(qvel: np.ndarray, warning_counts: np.ndarray) -> np.ndarray:
+def find_diverged(qvel: np.ndarray, limits: np.ndarray, warning_counts: np.ndarray) -> np.ndarray:
     """Which worlds blew up, given their speeds and MuJoCo's warning counters, which it clears."""
-    diverged = ~(abs(qvel).max(-1) < MAX_SPEED)
+    diverged: Array = ~(abs(qvel) < limits).all(-1)
     if np.count_nonzero(warning_counts):
         if warning_counts[:, _FULL].any():
             warnings.warn(
@@ -58,7 +58,7 @@ class CpuBatch(Physics):
 
     def step(self) -> None:
         self.batch.rollout(self.substeps, record=["sensordata"], out={"sensordata": self.history})
-        self.diverged[:] = find_diverged(self._qvel, self.batch.warning[..., 1])
+        self.diverged[:] = find_diverged(self._qvel, self.speed_limits, self.batch.warning[..., 1])
         if self.any(self.diverged):
             self.batch.reset(self.diverged, stage=_NO_STAGE)
             self.history[self.diverged] = 0

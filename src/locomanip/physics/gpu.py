@@ -13,7 +13,7 @@ import torch
 import warp as wp
 
 from locomanip.physics import graphs, room
-from locomanip.physics.base import MAX_SPEED, Array, Op, Physics
+from locomanip.physics.base import Array, Op, Physics
 from locomanip.physics.devices import open_device
 from locomanip.physics.forks import ForkGuard
 
@@ -240,7 +240,7 @@ class WarpBatch(Physics):
             stage(self.m, self.d)
 
     def _find_diverged(self) -> None:
-        sound = (self._qvel.abs() < MAX_SPEED).all(-1) & self._qpos.isfinite().all(-1)
+        sound = (self._qvel.abs() < self.speed_limits).all(-1) & self._qpos.isfinite().all(-1)
         self.diverged[:] = ~sound | (self._flags & int(_FLAG.BADQACC) != 0)
         self.history.masked_fill_(self.diverged[:, None, None], 0.0)
         self._overflow |= (self._flags & ~_HARMLESS) * ~self.diverged

@@ -44,7 +44,7 @@ class SingleWorld(Physics):
         for record in self.history[0]:
             mujoco.mj_step(model, data)
             record[:] = self.sensordata[0]
-        self.diverged[:] = find_diverged(self._qvel, self._warnings)
+        self.diverged[:] = find_diverged(self._qvel, self.speed_limits, self._warnings)
         if self.diverged[0]:
             mujoco.mj_resetData(model, data)
             self.history[:] = 0

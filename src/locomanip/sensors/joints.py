@@ -8,7 +8,6 @@ import numpy as np
 
 from locomanip.core import Array, Sensor, Slots, State
 from locomanip.robots.actuators import joint_range
-from locomanip.sensors.servos import actuator_index  # noqa: F401
 
 
 def joint_index(state: State, joints: tuple[str, ...]) -> Any:

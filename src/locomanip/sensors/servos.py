@@ -14,11 +14,6 @@ def servos(state: State, joints: tuple[str, ...]) -> list[Servo]:
     return state.constant((servos, joints), lambda: [servo(state.model, name) for name in joints])
 
 
-def actuator_index(state: State, joints: tuple[str, ...]) -> Any:
-    """An index for the columns in `ctrl` that drive these joints."""
-    return _controls(state, joints)[0]
-
-
 def joint_targets(state: State, joints: tuple[str, ...]) -> Array:
     """(worlds, joints): the angles that the servos aim for."""
     columns, slope, offset = _controls(state, joints)

@@ -1,6 +1,6 @@
 """`Go2Chip-v0`: move a potato chip of hidden width to a plate, neither breaking nor losing it."""
 
-from locomanip.core import Array, State
+from locomanip.core import Array, State, Viewpoint
 from locomanip.envs.by_touch import food, station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import touches
@@ -45,5 +45,6 @@ STATION = Station(
     success=food.Served(CHIP),
     failures={"dropped": food.Dropped(CHIP), "broken": food.Crushed(CHIP, strength)},
     costs=food.costs(CHIP, grip=1.0),
+    viewpoint=Viewpoint(-130.0, -20.0, 0.85, (0.46, 0.05, 0.31)),
 )
 TASK = make_task(STATION)

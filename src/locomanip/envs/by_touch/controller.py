@@ -48,7 +48,10 @@ class Frozen:
 
 @dataclass(frozen=True, eq=False)
 class Own:
-    """A policy from NumPy observations of stage 2 to its 19 actions, or to the legs' 12."""
+    """A policy from NumPy observations of stage 2 to its 19 actions, or to the legs' 12.
+
+    If it has `reset(mask)`, that is called just before each episode's first observation.
+    """
 
     policy: Callable[[np.ndarray], Any]
     eager = True
@@ -62,6 +65,9 @@ class Own:
             raise ValueError(
                 f"The controller is a policy for {env_id}, not for a stage of the Go2."
             )
+        starts = state.physics.numpy(state.steps) == 0
+        if hasattr(self.policy, "reset") and starts.any():
+            self.policy.reset(starts)
         action = np.asarray(self.policy(rows), np.float64)
         if action.shape not in ((len(rows), legs), (len(rows), whole_body.SIZE)):
             raise ValueError(

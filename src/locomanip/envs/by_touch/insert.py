@@ -1,8 +1,9 @@
-"""`Go2Insert-v0`: lean down, and stand a marker that is held askew in a tight socket."""
+"""`Go2Insert`: lean down, and stand a marker that is held askew in a tight socket."""
 
+from dataclasses import replace
 from math import radians
 
-from locomanip.core import Reward
+from locomanip.core import Reward, Viewpoint
 from locomanip.envs.by_touch import marker
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import Distance
@@ -32,5 +33,7 @@ STATION = Station(
         "depth": Reward(marker.depth_cost, -0.3),
         "force": Reward(marker.socket_force, -0.01),
     },
+    viewpoint=Viewpoint(65.0, -15.0, 1.05, (0.38, 0.0, 0.35)),
 )
 TASK = make_task(STATION)
+TASK_V1 = make_task(replace(STATION, events={**STATION.events, **marker.WET}))

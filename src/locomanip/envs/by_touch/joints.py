@@ -9,6 +9,7 @@ from locomanip.commands.plan import PLAN_PERIOD, planned
 from locomanip.core import Observation, Slots, State, Task
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.envs.by_touch import planning, whole_body
+from locomanip.envs.by_touch.station import StartArm
 from locomanip.events.arm import slew
 from locomanip.robots import go2_d1
 from locomanip.sensors.joints import joint_index, joint_slots
@@ -58,7 +59,7 @@ class AllJoints:
 
 def at_joint_level(task: Task) -> Task:
     """The arm's default pose becomes the one that it starts in."""
-    start: Any = task.events["start_arm"]
+    starts = [event.angles for event in task.events.values() if isinstance(event, StartArm)]
 
     def sensing(terms: Any, body: Any) -> dict[str, Observation]:
         return {name: PADS.get(name, own) for name, own in terms.items() if name != "target"} | body
@@ -66,7 +67,7 @@ def at_joint_level(task: Task) -> Task:
     exact = {name: entry._replace(noise=0.0) for name, entry in BODY.items()}
     return replace(
         task,
-        pose={**task.pose, **dict(zip(go2_d1.ARM, start.angles, strict=True))},
+        pose={**task.pose, **dict(zip(go2_d1.ARM, starts[-1], strict=True) if starts else ())},
         action=AllJoints(),
         controller=None,
         commands={},

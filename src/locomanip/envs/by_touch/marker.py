@@ -186,7 +186,7 @@ def socket_force(state: State) -> Array:
 def forced(state: State) -> Array:
     """That force has been over 15 N."""
     peak = state.memory(
-        "peak", update=lambda state, old: state.xp.maximum(old, socket_force(state))
+        forced, update=lambda state, old: state.xp.maximum(old, socket_force(state))
     )
     return peak > MOST_FORCE
 

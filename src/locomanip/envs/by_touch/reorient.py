@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import radians
 
-from locomanip.core import Array, Reward, State
+from locomanip.core import Array, Reward, State, Viewpoint
 from locomanip.envs.by_touch import marker
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import Distance
@@ -38,6 +38,7 @@ STATION = Station(
         "angle": Reward(marker.angle_cost, -0.8),
         "to_ledge": Reward(Distance(marker.TIP, marker.LEDGE), -0.2),
     },
+    viewpoint=Viewpoint(100.0, -15.0, 0.9, (0.4, 0.0, 0.4)),
 )
 TASK = make_task(STATION)
 

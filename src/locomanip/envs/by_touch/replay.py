@@ -47,12 +47,12 @@ def _clips(state: State) -> _Clips:
 
 def _clip(state: State) -> Array:
     state.need("a clip")
-    return state.memory("clip", dtype=state.xp.int64)
+    return state.memory(_clip, dtype=state.xp.int64)
 
 
 def _played(state: State) -> Array:
     """How many of its steps have begun."""
-    return state.memory("played", update=_play, dtype=state.xp.int64)
+    return state.memory(_played, update=_play, dtype=state.xp.int64)
 
 
 def _play(state: State, played: Array) -> Array:

@@ -18,7 +18,8 @@ from locomanip.core.frozen import freeze_fields
 from locomanip.envs import go2_arm_track as stage_1
 from locomanip.maths import from_euler, turn
 from locomanip.robots import go2_d1
-from locomanip.sensors.joints import actuator_index, qpos_index
+from locomanip.sensors.joints import qpos_index
+from locomanip.sensors.servos import set_targets
 
 Ranges = Mapping[str, tuple[float, float]]
 PADS = tuple(go2_d1.PAD_FACES)
@@ -149,7 +150,7 @@ def start_fingers(state: State, mask: Array, gap: Array, squeeze: float = 0.0) -
     """Start the pads `gap` apart, aiming for `squeeze` less, in m."""
     half, fingers = gap[:, None] / 2, go2_d1.FINGERS
     state.put(state.qpos, mask, half, qpos_index(state, fingers))
-    state.put(state.data("ctrl"), mask, half - squeeze / 2, actuator_index(state, fingers))
+    set_targets(state, fingers, half - squeeze / 2, mask)
     state.put(planned(state)[:, 0], mask, gap - squeeze)
 
 

@@ -3,7 +3,7 @@
 from math import pi, radians
 
 from locomanip import sensors
-from locomanip.core import SCALAR, Array, Reward, State, with_slots
+from locomanip.core import SCALAR, Array, Reward, State, Viewpoint, with_slots
 from locomanip.envs.by_touch import station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import Distance, ever
@@ -98,5 +98,6 @@ STATION = Station(
     success=tight,
     failures={"loose": loose, "overtight": overtight},
     costs={"turn": Reward(turn_cost, -0.8), "hand": Reward(hand_cost, -0.1)},
+    viewpoint=Viewpoint(120.0, -20.0, 0.95, (0.33, 0.0, 0.25)),
 )
 TASK = make_task(STATION)

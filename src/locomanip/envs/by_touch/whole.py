@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import radians
 
 from locomanip import sensors
-from locomanip.core import Array, Reward, Slots, State, with_slots
+from locomanip.core import Array, Reward, Slots, State, Viewpoint, with_slots
 from locomanip.envs.by_touch import marker, station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import Distance, ever
@@ -20,6 +20,7 @@ Otherwise the gripper's distance from the ledge would tell the marker's angle.
 """
 BACK, UPRIGHT = 0.3, 0.98
 """How far the robot has to step back, in m, and the cosine of the tilt that it may have then."""
+_STAGES = "the stages that the task's own termination 'success' keeps"
 
 
 @station.runs("posed")
@@ -37,7 +38,8 @@ def start_in_cradle(state: State, mask: Array) -> None:
 @with_slots(Slots(("turned", "inserted", "distance_then")))
 def stages(state: State) -> Array:
     """Whether each test is passed, and the trunk's distance from the socket at the second."""
-    return state.memory("stages", 3)
+    state.need(_STAGES)
+    return state.memory(stages, 3)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Finished:
     degrees: float
 
     def __call__(self, state: State) -> Array:
+        state.provide(_STAGES)
         turned = marker.ever_turned(state, self.degrees)
         stands, passed = marker.inserted(state) & turned, stages(state)
         distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
@@ -112,6 +115,7 @@ STATION = Station(
         "leaving": Reward(leaving_cost, -0.14),
         "force": Reward(marker.socket_force, -0.01),
     },
+    viewpoint=Viewpoint(65.0, -25.0, 1.3, (0.35, 0.0, 0.33)),
 )
 TASK = make_task(STATION)
 

@@ -29,7 +29,7 @@ COMMANDS: dict[str, Command] = {
 
 
 def _applied(state: State) -> Array:
-    return state.memory("whole-body action", SIZE)
+    return state.memory(_applied, SIZE)
 
 
 @with_slots(LEGS.slots)

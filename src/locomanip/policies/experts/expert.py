@@ -18,6 +18,11 @@ SLIP_CHANCE, SLIP_LEVER = 0.08, 0.12
 """Now and then it slips, which shows a learner the way back. The lever is in m per rad."""
 
 
+class _Terms(dict[str, np.ndarray]):
+    def __missing__(self, name: str) -> np.ndarray:
+        raise ValueError(f"The expert reads the critic's term {name!r}, which this env lacks.")
+
+
 class Expert:
     """The scripted policy of a manipulation task. It reads `env`'s critic, not the observation.
 
@@ -39,7 +44,9 @@ class Expert:
         loop = self._env.loop
         state, host = loop.state, loop.physics.numpy
         critic = host(loop.critic_values()).astype(np.float64)
-        see = Sight({name: critic[:, span] for name, span in self._env.layout["critic"].items()})
+        see = Sight(
+            _Terms({name: critic[:, at] for name, at in self._env.layout["critic"].items()})
+        )
         starting = host(state.steps) == 0
         self.move[starting], self._noise[starting] = 0, 0.0
         shake = (host(state.random.draw("expert", 0, 3)) - 0.5) * (12 * (1 - SMOOTHING**2)) ** 0.5

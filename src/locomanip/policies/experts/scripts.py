@@ -179,5 +179,6 @@ SCRIPTS: dict[str, Callable[[Sight], list[Move]]] = {
     "Go2Chip-v0": chip,
     "Go2Fruit-v0": fruit,
     "Go2Reorient-v1": reorient,
+    "Go2Insert-v1": insert,
     "Go2ReorientInsert-v1": whole,
 }
