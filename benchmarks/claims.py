@@ -12,7 +12,9 @@ import numpy as np
 import tyro
 
 import locomanip
+from locomanip.core import Term
 from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.manipulation import success
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import random_commands
 from locomanip.events import Randomize
@@ -76,10 +78,33 @@ def h1_2_rows(trials: int, threads: int | None) -> list[dict[str, Any]]:
     return rows
 
 
+def touch_rows(episodes: int, threads: int | None) -> list[dict[str, Any]]:
+    """The planners' success, with more noise or a wrong calibration."""
+    rows = []
+    for env_id in ("Go2Insert-v1", "Go2Chip-v0"):
+        changes: dict[str, dict[str, Any]] = {
+            "twice the noise": {"noise": 2.0},
+            "fixtures seen 10 mm further": {"observations": {"fixtures": seen_further(env_id)}},
+        }
+        for change, kwargs in changes.items():
+            agent = Agent(env_id)
+            trial = Trial(env_id, agent, 0, {**agent.options, "num_threads": threads, **kwargs})
+            value, low, high = success(trial, episodes)["estimates"]["success"]
+            rows.append({"id": env_id, "change": change, "success": value, "from": low, "to": high})
+    return rows
+
+
+def seen_further(env_id: str) -> Term:
+    """The task's `fixtures`, with a bias along x."""
+    term = locomanip.task_of(env_id).observations["fixtures"].term
+    return lambda state: term(state) + state.array((0.01, 0.0, 0.0, 0.0))
+
+
 def main(episodes: int = 200, trials: int = 500, threads: int | None = None) -> None:
-    """Print both tables."""
+    """Print the three tables. The planners get half the episodes."""
     print(markdown_table(g1_rows(episodes, threads)), end="\n\n", flush=True)
-    print(markdown_table(h1_2_rows(trials, threads)))
+    print(markdown_table(h1_2_rows(trials, threads)), end="\n\n", flush=True)
+    print(markdown_table(touch_rows(-(-episodes // 2), threads)))
 
 
 if __name__ == "__main__":

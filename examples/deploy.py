@@ -5,11 +5,14 @@ python examples/deploy.py policy.onnx scene.xml 0.5 0 0
 """
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 
 import mujoco
 import numpy as np
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It is read at import.
 import onnxruntime
 
 

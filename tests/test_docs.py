@@ -1,15 +1,19 @@
 """The docs' code runs, their tables are current, and the layers are as they say."""
 
 import ast
+import json
 import re
+from itertools import product
 
 import gymnasium as gym
 import pytest
 
 from docs.update import PAGES, ROOT, updated
+from locomanip.policies import reference_path
 
 LAYERS = [
-    {"physics", "arrows", "checks", "extras", "files", "nested", "progress", "specs", "tables"},
+    {"arrows", "checks", "extras", "files", "interrupts", "nested", "progress", "specs", "tables"},
+    {"physics"},
     {"core", "maths"},
     {"robots"},
     {"sensors"},
@@ -33,6 +37,13 @@ def test_a_page_is_current_and_its_code_runs(page):
         exec(re.sub(r"episodes=\d+", "episodes=2", code), names)
     for env_id in set(gym.registry) - registered:
         del gym.registry[env_id]
+
+
+def test_the_readmes_four_readings_are_the_stored_scores():
+    stored = json.loads(reference_path("G1Seated-v0").with_suffix(".json").read_text())["protocols"]
+    for protocol, kind in product(("random", "disturbed"), ("rmse", "pooled")):
+        row = (f"{stored[protocol]['metrics'][f'{kind}_{own}']:.3f}" for own in ("vx", "vy", "yaw"))
+        assert " | ".join(row) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_imports_point_one_way():

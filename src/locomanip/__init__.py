@@ -6,6 +6,7 @@ from locomanip.interrupts import end_command_quietly
 end_command_quietly()
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from locomanip.envs import env_ids, register, task_of
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from locomanip.evaluation import evaluate
     from locomanip.policies import load_policy
     from locomanip.robots.meshes import Mesh
+
+# onnxruntime would send usage data, from a thread that also hangs a forked child as it exits.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Mesh", "env_ids", "evaluate", "load_policy", "register", "task_of"]
 
