@@ -2,9 +2,9 @@ from contextlib import suppress
 from importlib import import_module
 
 import pytest
-from helpers import BY_TOUCH, DOOR, IDS, REORIENT, STAGE_2
+from helpers import BY_TOUCH, DOOR, IDS, REORIENT_V1, STAGE_2
 
-SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2, DOOR} - {REORIENT}]
+SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2, DOOR} - {REORIENT_V1}]
 
 
 def pytest_configure():
