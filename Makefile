@@ -13,9 +13,9 @@ test:
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-# The whole contract over every id, which adds several minutes of compiling for MuJoCo Warp.
+# The whole contract over every id, and the slow cases. It adds several minutes of compiling for MuJoCo Warp.
 test-every-id: .venv/dev system
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --every-id tests/contract
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --every-id
 
 # Every id on CUDA against the CPU, into runs/gpu.json. ARGS="--device warp-cpu" needs no GPU.
 test-gpu:

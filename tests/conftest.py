@@ -5,6 +5,7 @@ import pytest
 from helpers import BY_TOUCH, DOOR, IDS, REORIENT_V1, STAGE_2
 
 SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2, DOOR} - {REORIENT_V1}]
+NEWEST = list({env_id.partition("-")[0]: env_id for env_id in IDS}.values())
 
 
 def pytest_configure():
@@ -14,26 +15,24 @@ def pytest_configure():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-id", action="store_true", help="Run the contract over every id.")
+    parser.addoption("--every-id", action="store_true", help="Leave out no id and no slow case.")
 
 
 def pytest_generate_tests(metafunc):
     """A new task meets the whole contract without further work.
 
     One chore and one task of manipulation by touch stand for their families, whose scenes would
-    each take MuJoCo Warp a minute to compile and run. `any_id` always covers them all.
+    each take MuJoCo Warp a minute to compile and run. `any_id` covers every task's newest version.
     """
-    if "env_id" in metafunc.fixturenames and not _sets_own_ids(metafunc):
-        metafunc.parametrize("env_id", IDS if metafunc.config.option.every_id else SAMPLED)
+    own = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
+    for name, ids in {"env_id": SAMPLED, "any_id": NEWEST}.items():
+        if name in metafunc.fixturenames and not any(name in names for names in own):
+            metafunc.parametrize(name, IDS if metafunc.config.option.every_id else ids)
 
 
-def _sets_own_ids(metafunc):
-    return any("env_id" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
-
-
-@pytest.fixture(params=IDS)
-def any_id(request):
-    return request.param
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.option.every_id:
+        pytest.skip("`make test-every-id` runs it.")
 
 
 @pytest.fixture(params=["cpu", "warp-cpu"])

@@ -42,7 +42,7 @@ def rollout():
 def test_a_clip_is_played_from_the_grippers_start_in_its_own_scene(rollout):
     envs, _, start = rollout
     state, clips = envs.loop.state, np.load(replay.CLIPS)
-    played = clips["steps"][state.memories["clip"], :39].astype(float)
+    played = clips["steps"][replay._clip(state), :39].astype(float)
     np.testing.assert_allclose(goal_point(state), start + played[..., :3].sum(1), atol=1e-9)
     np.testing.assert_array_equal(state.commands["touch"], played[:, -1, 7:])
     scenes = replay.station_number(state)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from helpers import (
     GO2,
+    IDS,
     FailAt,
     actions,
     assert_same,
@@ -190,6 +191,7 @@ def test_copies_and_snapshots_continue_exactly(env_id, num_envs, device):
         assert_same(future(other), wanted)
 
 
+@pytest.mark.parametrize("any_id", IDS)
 def test_a_stored_rollout_pins_the_id(any_id):
     """If a change makes this fail, it has to raise the id's version."""
     path, rollout = PINS / f"{any_id}.npy", pinned_rollout(any_id)

@@ -75,7 +75,7 @@ def call(*command, **kwargs):
     subprocess.run(command, check=True, capture_output=True, **kwargs)
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_git])
+@pytest.mark.parametrize("source", [from_a_wheel, pytest.param(from_git, marks=pytest.mark.slow)])
 def test_an_install_works_offline_read_only_and_with_no_opengl_torch_or_warp(source, tmp_path):
     site, offline = tmp_path / "site", ("--no-index", "--no-deps", "--no-build-isolation")
     call(sys.executable, "-m", "pip", "install", *offline, "--target", site, source(tmp_path / "a"))

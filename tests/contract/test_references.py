@@ -30,6 +30,7 @@ def test_the_reference_reaches_its_published_score(any_id):
         assert low - slack <= report.reference[name] <= high + slack, name
 
 
+@pytest.mark.parametrize("any_id", IDS)
 def test_the_published_scores_are_of_this_very_file(any_id):
     scores = json.loads(scores_path(any_id).read_text())
     assert scores["sha256"] == locomanip.load_policy(any_id).metadata["sha256"]
@@ -93,6 +94,8 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
         np.zeros(len(actuators)),
     )
 
+    for name in pose.keys() - act["joints"]:  # The joints that no action drives hold the pose.
+        data.actuator(name).ctrl = pose[name]
     past = []
     for _ in range(25):
         forces = foot_forces(model, data) if env_id == GO2 else None

@@ -35,6 +35,8 @@ class Loop:
         # add that to the model, and bind them again.
         self.task, self.privileged = task, privileged
         self.spec = task.scene()
+        if (root := self.spec.body(task.root)) and not root.joints:
+            self.spec.compiler.fusestatic = False  # It would merge a fixed base into the world.
         self.spec.option.disableflags &= ~int(mujoco.mjtDisableBit.mjDSBL_SENSOR)
         self._bind(backend(self.spec.compile()), {})
         if edits := self.state.scene_edits:
