@@ -14,7 +14,7 @@ class Endings:
 
     def __init__(self, env: Any) -> None:
         self._loop = env.unwrapped.loop
-        self._limit = env.spec.max_episode_steps if env.spec else None
+        self._limit = env.unwrapped._step_limit(env.spec.max_episode_steps if env.spec else None)
         self._key, self._steps = self._clock()
         self._seen, self._count, self._told = self._result(), 0, False
         self.last = ""
@@ -56,8 +56,7 @@ class Endings:
             return f"failure ({', '.join(failures)})"
         if names:
             return SUCCESS if SUCCESS in names else f"finished ({', '.join(names)})"
-        own = task.time_limit and round(task.time_limit / loop.state.period)
-        return "time-out" if any(limit and steps >= limit for limit in (own, self._limit)) else ""
+        return "time-out" if self._limit and steps >= self._limit else ""
 
     def _tell(self, steps: int, outcome: str) -> None:
         if outcome and not self._told:

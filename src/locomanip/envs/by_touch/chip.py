@@ -1,10 +1,10 @@
 """`Go2Chip-v0`: move a potato chip of hidden width to a plate, neither breaking nor losing it."""
 
-from locomanip.core import Array, State, Viewpoint
+from locomanip.core import Array, State
 from locomanip.envs.by_touch import food, station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.judging import touches
-from locomanip.envs.by_touch.station import Station, deviation, drawn
+from locomanip.envs.by_touch.station import Station, drawn
 
 CHIP, POST = "chip", "post"
 HEIGHT = 0.023
@@ -25,8 +25,7 @@ def slip(state: State, mask: Array) -> None:
     """Not while it is supported, or the first light touch would flip it."""
     weak = food.Grip(CHIP)(state).mean(-1) < LEAST_GRIP
     weak = weak & ~touches(state, CHIP, POST, food.TABLE) & (state.steps > 0)
-    usual = 1.0 + deviation(state, "pad_friction")
-    station.rub(state, mask, state.xp.where(weak, SLIPPERY, usual))
+    station.rub(state, mask, state.xp.where(weak, SLIPPERY, station.pad_friction(state)))
 
 
 def strength(state: State) -> Array:
@@ -45,6 +44,6 @@ STATION = Station(
     success=food.Served(CHIP),
     failures={"dropped": food.Dropped(CHIP), "broken": food.Crushed(CHIP, strength)},
     costs=food.costs(CHIP, grip=1.0),
-    viewpoint=Viewpoint(-130.0, -20.0, 0.85, (0.46, 0.05, 0.31)),
+    viewpoint=food.VIEWPOINT,
 )
 TASK = make_task(STATION)

@@ -65,9 +65,9 @@ class Own:
             raise ValueError(
                 f"The controller is a policy for {env_id}, not for a stage of the Go2."
             )
-        starts = state.physics.numpy(state.steps) == 0
-        if hasattr(self.policy, "reset") and starts.any():
-            self.policy.reset(starts)
+        reset = getattr(self.policy, "reset", None)
+        if reset and (starts := state.physics.numpy(state.steps) == 0).any():
+            reset(starts)
         action = np.asarray(self.policy(rows), np.float64)
         if action.shape not in ((len(rows), legs), (len(rows), whole_body.SIZE)):
             raise ValueError(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip import sensors
-from locomanip.core import Array, Reward, State, Term
+from locomanip.core import Array, Reward, State, Term, Viewpoint
 from locomanip.envs.by_touch import station
 from locomanip.envs.by_touch.judging import Distance, ever, falling, handled, lasted, touches
 from locomanip.envs.by_touch.station import PADS, drawn, vector
@@ -20,6 +20,7 @@ AT_REST, CRUSH_SECONDS = 0.01, 0.02
 """In m/s and s."""
 SLANTED_ARM = (0.0, 0.61, 0.32, 0.0, 0.12, 0.0)
 VARIABLES = {"food_x": (0.42, 0.46)}
+VIEWPOINT = Viewpoint(-130.0, -20.0, 0.85, (0.46, 0.05, 0.31))
 
 
 def serve(state: State, mask: Array, food: str, height: Array) -> Array:

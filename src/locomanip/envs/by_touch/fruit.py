@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from locomanip.core import SCALAR, Array, State, Viewpoint, with_slots
+from locomanip.core import SCALAR, Array, State, with_slots
 from locomanip.envs.by_touch import food, station
 from locomanip.envs.by_touch.hierarchy import make_task
 from locomanip.envs.by_touch.station import Station, geom_values
@@ -72,6 +72,6 @@ STATION = Station(
     success=food.Served(FRUIT),
     failures={"dropped": food.Dropped(FRUIT), "bruised": food.Crushed(FRUIT, strength)},
     costs=food.costs(FRUIT, grip=2.0),
-    viewpoint=Viewpoint(-130.0, -20.0, 0.85, (0.46, 0.05, 0.31)),
+    viewpoint=food.VIEWPOINT,
 )
 TASK = make_task(STATION)

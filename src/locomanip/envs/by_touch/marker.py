@@ -104,7 +104,7 @@ WET = {"start_without_film": start_without_film, "wet": wet_friction}
 
 
 def _scale_friction(state: State, mask: Array, share: Array) -> None:
-    station.rub(state, mask, share * (1.0 + station.deviation(state, "pad_friction")))
+    station.rub(state, mask, share * station.pad_friction(state))
     # A single world's model is the live one, so the dry values are read once.
     dry = state.constant(
         wet_friction, lambda: [float(state.model.geom(pad).friction[1]) for pad in station.PADS]

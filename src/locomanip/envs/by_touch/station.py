@@ -143,7 +143,7 @@ def start_gripper(state: State, mask: Array) -> None:
     state.provide(FIRST_TARGET)
     state.put(target(state), mask, pose_of(state, go2_d1.GRIPPER))
     start_fingers(state, mask, go2_d1.OPENING + state.physics.zeros())
-    rub(state, mask, 1.0 + deviation(state, "pad_friction"))
+    rub(state, mask, pad_friction(state))
 
 
 def start_fingers(state: State, mask: Array, gap: Array, squeeze: float = 0.0) -> None:
@@ -152,6 +152,11 @@ def start_fingers(state: State, mask: Array, gap: Array, squeeze: float = 0.0) -
     state.put(state.qpos, mask, half, qpos_index(state, fingers))
     set_targets(state, fingers, half - squeeze / 2, mask)
     state.put(planned(state)[:, 0], mask, gap - squeeze)
+
+
+def pad_friction(state: State) -> Array:
+    """(worlds,): this episode's, on a dry object."""
+    return 1.0 + deviation(state, "pad_friction")
 
 
 def rub(state: State, mask: Array, friction: Array) -> None:
