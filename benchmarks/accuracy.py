@@ -10,10 +10,10 @@ import mujoco
 import tyro
 
 import locomanip
+from locomanip.core.tables import markdown_table
+from locomanip.evaluation import protocols_of
 from locomanip.evaluation.agents import Agent
-from locomanip.evaluation.protocols import protocols_of
 from locomanip.evaluation.rollouts import Trial
-from locomanip.tables import markdown_table
 
 FINE_STEP = 0.001
 IDS = ("G1Seated-v0", "G1Walk-v0", "H12ForceStand-v0", "Go2ArmTrack-v0")
@@ -31,16 +31,15 @@ def compare(env_id: str, episodes: int, device: str, threads: int | None) -> lis
         name: (lambda *_: None) if getattr(event, "when", "") == "model" else event
         for name, event in task.randomization.items()
     }
-    protocol, task = next(iter(protocols_of(task).values())), replace(task, randomization=draws)
+    protocol, task = next(iter(protocols_of(env_id).values())), replace(task, randomization=draws)
     variants: dict[str, Any] = {
         "as shipped": {},
         "1 ms": {"edit_spec": finer},
         device: {"device": device},
     }
+    shared = {"task": task, "num_threads": threads}
     scores = {
-        name: protocol(
-            Trial(env_id, agent, 0, {"task": task, "num_threads": threads} | own), episodes
-        )
+        name: protocol.run(Trial(env_id, agent, 0, shared | own, protocol.leaves_out), episodes)
         for name, own in variants.items()
     }
     return [

@@ -16,7 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.adapters.sb3 import Sb3VecEnv
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
 
 CASES = (("G1Seated-v0", 16), ("G1Walk-v0", 2048))
 MAX_PROCESSES = 16

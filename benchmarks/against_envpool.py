@@ -14,7 +14,7 @@ import numpy as np
 import tyro
 
 import locomanip  # noqa: F401
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
 
 THEIRS, TURN_STEPS = "G1JoystickFlatTerrain-v1", 5
 

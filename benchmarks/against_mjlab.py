@@ -11,7 +11,7 @@ import gymnasium as gym
 import tyro
 
 from locomanip.cli.bench import compare
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
 
 PYTHON = Path(__file__).parents[1] / "examples/mjlab/.venv/bin/python"
 

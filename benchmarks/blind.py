@@ -14,15 +14,15 @@ import numpy as np
 import tyro
 
 from benchmarks.blind_scripts import FAMILIES, Guesses, Key
+from locomanip.actions import plan
 from locomanip.commands.plan import PLAN_PERIOD
 from locomanip.commands.reach import HORIZON
 from locomanip.core.random import first_seed
-from locomanip.envs.by_touch import planning
+from locomanip.core.tables import markdown_table
 from locomanip.evaluation.report import Estimate
 from locomanip.maths import from_euler, rotation_between, turn
-from locomanip.policies.experts.moves import Sight
 from locomanip.policies.pilot import plan_action
-from locomanip.tables import markdown_table
+from locomanip.tasks.touch.expert.moves import Sight
 
 Reads = Literal["nothing", "first sight"]
 """The second is the first observation without its touch, and then odometry to walk by."""
@@ -96,10 +96,10 @@ def _action(known: dict[str, np.ndarray], script: np.ndarray) -> np.ndarray:
 
 def _reckoned(known: dict[str, np.ndarray], action: np.ndarray) -> dict[str, np.ndarray]:
     """Where the target and the base would be, if the action had its way."""
-    values, base = action * planning.SCALE + planning.OFFSET, known["base"][:, :3]
-    velocity = values[:, planning.VELOCITY]
+    values, base = action * plan.SCALE + plan.OFFSET, known["base"][:, :3]
+    velocity = values[:, plan.VELOCITY]
     base = base + PLAN_PERIOD * turn(np, base[:, 2], velocity)
-    target = known["target"][:, :3] + values[:, planning.SHIFT]
+    target = known["target"][:, :3] + values[:, plan.SHIFT]
     return {"target": target, "base": np.c_[base, velocity.any(-1)]}
 
 

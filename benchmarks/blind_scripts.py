@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from locomanip.envs.by_touch.whole import CRADLE_FROM_LEDGE
 from locomanip.maths import wrap
-from locomanip.policies.experts.moves import Frame, Sight
-from locomanip.policies.experts.scripts import AJAR, HOLDING
 from locomanip.robots.go2_d1 import OPENING
+from locomanip.tasks.touch.expert.moves import Frame, Sight
+from locomanip.tasks.touch.expert.scripts import AJAR, HOLDING
+from locomanip.tasks.touch.reorient_insert import CRADLE_FROM_LEDGE
 
 UP = np.array([0.0, 0.0, 1.0])
 

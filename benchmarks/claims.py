@@ -13,13 +13,13 @@ import tyro
 
 import locomanip
 from locomanip.core import Term
+from locomanip.core.tables import markdown_table
+from locomanip.evaluation import protocols_of
 from locomanip.evaluation.agents import Agent
-from locomanip.evaluation.manipulation import success
 from locomanip.evaluation.rollouts import Trial
-from locomanip.evaluation.tracking import random_commands
+from locomanip.evaluation.success import success
 from locomanip.events import Randomize
 from locomanip.robots import chair
-from locomanip.tables import markdown_table
 
 SEATED, WALK, STAND = "G1Seated-v0", "G1Walk-v0", "H12ForceStand-v0"
 COLUMNS = "rmse_vx", "rmse_vy", "rmse_yaw", "survival"
@@ -58,8 +58,9 @@ def g1_rows(episodes: int, threads: int | None) -> list[dict[str, Any]]:
     ]
     rows = []
     for env_id, change, kwargs in changes:
-        trial = Trial(env_id, Agent(env_id), 0, {"num_threads": threads, **kwargs})
-        estimates = random_commands(trial, episodes)["estimates"]
+        protocol, settings = protocols_of(env_id)["random"], {"num_threads": threads, **kwargs}
+        trial = Trial(env_id, Agent(env_id), 0, settings, protocol.leaves_out)
+        estimates = protocol.run(trial, episodes)["estimates"]
         rows.append({"id": env_id, "change": change} | {n: estimates[n].value for n in COLUMNS})
     return rows
 

@@ -6,8 +6,8 @@ Usage: `python benchmarks/controllers.py`.
 import numpy as np
 
 import locomanip
-from locomanip.envs.by_touch.controller import STAGE_1_SIZE
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
+from locomanip.tasks.touch.controller import STAGE_1_SIZE
 
 ENV_ID, LEGS = "Go2TactileTrack-v0", 12
 METRICS = ("touch_error", "touch_area", "gripper_error")

@@ -17,9 +17,9 @@ import tyro
 import locomanip
 from benchmarks.adapters import rates
 from examples.ppo.recipes import RECIPES
-from examples.ppo.train import train
 from locomanip.core.loop import Loop
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
+from locomanip.learning.ppo.learner import train
 
 WORLDS, EPISODES, ITERATIONS = 256, 32, 2
 OWN_RECIPES = {"H12": "fame-cpu", "Go2ArmTrack": "go2-cpu", "Go2TactileTrack": "go2-touch-cpu"}

@@ -11,12 +11,12 @@ import numpy as np
 
 import locomanip
 from locomanip.cli.bench import compare
-from locomanip.evaluation.paired import draw_trials
+from locomanip.core.tables import markdown_table
 from locomanip.maths import length
 from locomanip.observations.hand_forces import arm_readings
 from locomanip.robots import compose, h1_2
 from locomanip.sensors.force_estimator import HandForceEstimator, Readings
-from locomanip.tables import markdown_table
+from locomanip.tasks.h1_2.protocols.paired import draw_trials
 
 ENV_ID = "H12ForceStand-v0"
 NOISE = Readings(

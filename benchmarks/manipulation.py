@@ -11,8 +11,8 @@ import gymnasium as gym
 import numpy as np
 
 import locomanip
+from locomanip.core.registry import entry_of
 from locomanip.demonstrations import record
-from locomanip.policies.experts.scripts import SCRIPTS
 
 
 def planning(env_id: str, *, camera: bool = False) -> float:
@@ -29,8 +29,8 @@ def planning(env_id: str, *, camera: bool = False) -> float:
 
 def main() -> None:
     """Print both times."""
-    first = next(iter(SCRIPTS))
-    slowest = max(map(planning, SCRIPTS))
+    first, *_ = ids = [own for own in locomanip.env_ids() if entry_of(own).expert]
+    slowest = max(map(planning, ids))
     print(f"Planning: at most {slowest:.1f} ms; {planning(first, camera=True):.1f} with the camera")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MINARI_DATASETS_PATH"], start = folder, time.perf_counter()

@@ -12,9 +12,9 @@ import numpy as np
 
 import locomanip
 from locomanip.cli.bench import compare
+from locomanip.core.tables import markdown_table
 from locomanip.evaluation.agents import Agent
 from locomanip.robots import chair, g1
-from locomanip.tables import markdown_table
 
 ENV_ID = "G1Seated-v0"
 Edit = Callable[[mujoco.MjSpec], None]

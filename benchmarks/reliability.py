@@ -15,7 +15,7 @@ import psutil
 import tyro
 
 import locomanip
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
 
 WORLDS, HELD_STEPS, ROUNDS = 250, 25, 4
 OPTIONS = {"control": "joints", "holding": "marker"}

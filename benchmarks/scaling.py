@@ -13,8 +13,8 @@ import tyro
 
 import locomanip
 from locomanip.cli.bench import compare
+from locomanip.core.tables import markdown_table
 from locomanip.evaluation.agents import Agent
-from locomanip.tables import markdown_table
 
 SEEDLINGS, SECONDS_IN = 64, 2.0
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import tyro
 
 import locomanip
-from locomanip.evaluation.protocols import protocols_of
-from locomanip.files import replacing
-from locomanip.policies import scores_path
+from locomanip.core.files import replacing
+from locomanip.core.registry import entry_of
+from locomanip.evaluation import protocols_of
 
 
 def main(
@@ -31,16 +31,17 @@ def main(
         threads: CPU threads; all cores by default.
     """
     checksum, reports = locomanip.load_policy(env_id).metadata["sha256"], {}
-    if only and (old := json.loads(scores_path(env_id).read_text()))["sha256"] == checksum:
+    path = Path(entry_of(env_id).reference or ".", f"{env_id}.json")
+    if only and (old := json.loads(path.read_text()))["sha256"] == checksum:
         reports = old["protocols"]
-    for protocol in only or protocols_of(locomanip.task_of(env_id)):
+    for protocol in only or protocols_of(env_id):
         report = locomanip.evaluate(env_id, protocol=protocol, env_kwargs={"num_threads": threads})
         print(report, end="\n\n", flush=True)
         if plots and report.draw:
             report.plot(plots / f"{env_id}_{protocol}.png")
         reports[protocol] = {k: v for k, v in report.as_dict().items() if "reference" not in k}
     scores = {"version": 1, "sha256": checksum, "protocols": reports}
-    with replacing(scores_path(env_id)) as file:
+    with replacing(path) as file:
         file.write(json.dumps(scores, indent=1).encode() + b"\n")
 
 

@@ -18,13 +18,13 @@ import trimesh
 import locomanip
 from locomanip import sensors
 from locomanip.core import Array, Sensor, State
-from locomanip.envs.go2_arm_track import PADS
-from locomanip.envs.go2_holding import HELD, MARKER_LENGTH, MARKER_RADIUS, PAD_HALF_SIZE
+from locomanip.core.tables import markdown_table
 from locomanip.maths import length, rotate
 from locomanip.observations import Taxels, Touch
 from locomanip.robots import go2_d1
 from locomanip.sensors.joints import free_qpos
-from locomanip.tables import markdown_table
+from locomanip.tasks.go2.arm_track import PADS
+from locomanip.tasks.go2.holding import HELD, MARKER_LENGTH, MARKER_RADIUS, PAD_HALF_SIZE
 
 ENV_ID = "Go2ArmTrack-v0"
 SEEN = {"touch": Touch(PADS[0]), **{pad.geom: Taxels(pad) for pad in PADS}}

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from locomanip.cli.tasks import term_tables
-from locomanip.evaluation.protocols import published
-from locomanip.tables import markdown_table
+from locomanip.core.tables import markdown_table
+from locomanip.evaluation.scoring import published
 
 ROOT = Path(__file__).parents[1]
 PAGES = [

@@ -9,7 +9,7 @@ import mujoco
 
 import locomanip
 from locomanip import events, observations, rewards, terminations
-from locomanip.actions import JointTargets
+from locomanip.actions.joints import JointTargets
 from locomanip.commands import VELOCITY, VelocityCommand
 from locomanip.core import Observation, Reward, Task
 from locomanip.robots import add_servos

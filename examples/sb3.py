@@ -13,8 +13,7 @@ from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 import locomanip
 from locomanip.adapters.sb3 import AsymmetricPolicy, Sb3VecEnv, export
-from locomanip.cli import reporting_errors
-from locomanip.evaluation.protocols import protocols_of
+from locomanip.cli.errors import reporting_errors
 
 HORIZON = 24
 CURVES = {"rollout/ep_rew_mean": "return", "rollout/ep_len_mean": "episode length, steps"}
@@ -56,8 +55,7 @@ def main(
     model.learn(steps, log_interval=max(steps // (100 * HORIZON * worlds), 1))
     export(model, out / "policy.onnx", envs)
     plot(out / "progress.csv", out / "curve.png")
-    if protocols_of(locomanip.task_of(env_id)):
-        print(locomanip.evaluate(env_id, out / "policy.onnx", episodes=episodes))
+    print(locomanip.evaluate(env_id, out / "policy.onnx", episodes=episodes))
 
 
 def plot(log: Path, picture: Path) -> None:

@@ -1,6 +1,7 @@
 from contextlib import suppress
 from importlib import import_module
 
+import gymnasium as gym
 import pytest
 from helpers import BY_TOUCH, DOOR, IDS, REORIENT_V1, STAGE_2
 
@@ -38,6 +39,14 @@ def pytest_runtest_setup(item):
 @pytest.fixture(params=["cpu", "warp-cpu"])
 def device(request):
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def _own_ids_end_with_the_test():
+    before = set(gym.registry)
+    yield
+    for env_id in set(gym.registry) - before:
+        del gym.registry[env_id]
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from locomanip.actions import JointTargets
+from locomanip.actions.joints import JointTargets
 from locomanip.core import Observation, Reward, Task
 from locomanip.core.vector_env import TaskVectorEnv
 from locomanip.observations import Taxels, Touch

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -10,6 +11,8 @@ import locomanip
 from locomanip.core.overrides import configure
 from locomanip.events import Randomize
 
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests/data"
 IDS = locomanip.env_ids()
 SEATED, WALK = "G1Seated-v0", "G1Walk-v0"
 STAND, PICK, DOOR = "H12ForceStand-v0", "H12Pick-v0", "H12Door-v0"

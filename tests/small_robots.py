@@ -5,7 +5,7 @@ from functools import partial
 import mujoco
 
 from locomanip import observations
-from locomanip.actions import JointTargets
+from locomanip.actions.joints import JointTargets
 from locomanip.core import Observation, Task
 from locomanip.core.env import TaskEnv
 from locomanip.robots import add_servos

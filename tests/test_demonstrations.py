@@ -6,7 +6,7 @@ import pytest
 from helpers import INSERT, WALK, assert_same
 
 from locomanip import demonstrations
-from locomanip.cli import main
+from locomanip.cli.main import main
 from locomanip.demonstrations import record
 
 

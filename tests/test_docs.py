@@ -12,17 +12,20 @@ from docs.update import PAGES, ROOT, updated
 from locomanip.policies import reference_path
 
 LAYERS = [
-    {"arrows", "checks", "extras", "files", "interrupts", "nested", "progress", "specs", "tables"},
     {"physics"},
-    {"core", "maths"},
+    {"core", "maths", "arrows"},
+    {"rendering"},
     {"robots"},
     {"sensors"},
     {"commands", "kinematics"},
     {"rewards", "observations", "events", "terminations", "actions"},
-    {"envs"},
     {"policies"},
     {"evaluation", "adapters", "browser"},
     {"demonstrations"},
+    {"learning"},
+    {"tasks"},
+    {"migration"},
+    {"training", "testing"},
     {"cli"},
 ]
 

@@ -3,7 +3,7 @@
 import tyro
 
 from benchmarks.gpu.report import main
-from locomanip.cli import reporting_errors
+from locomanip.cli.errors import reporting_errors
 
 if __name__ == "__main__":
     with reporting_errors("test-gpu"):

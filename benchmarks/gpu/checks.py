@@ -12,10 +12,10 @@ import warp as wp
 
 import locomanip
 from benchmarks.gpu.workers import Result
-from examples.ppo.config import Config
-from examples.ppo.train import train
 from locomanip.cli.bench import compare
 from locomanip.core.overrides import configure
+from locomanip.learning.ppo.learner import train
+from locomanip.learning.ppo.settings import Config
 
 COMPARED_WORLDS, COMPARED_STEPS = 8, 40
 TOLERANCES = {"start": 1e-4, "observation": 0.02, "reward": 1e-4, "ending": 0.02}

@@ -21,10 +21,10 @@ import warp as wp
 import locomanip
 from benchmarks.gpu import checks
 from benchmarks.gpu.workers import Result, Worker
-from locomanip.checks import check_count
 from locomanip.core.backends import MAX_THREADS, MAX_WORLDS
-from locomanip.envs import spec_of
-from locomanip.files import replacing
+from locomanip.core.checks import check_count
+from locomanip.core.files import replacing
+from locomanip.core.registry import spec_of
 from locomanip.physics import room
 from locomanip.physics.devices import open_device
 

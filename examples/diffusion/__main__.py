@@ -2,9 +2,9 @@
 
 import tyro
 
-from examples.diffusion.config import RECIPES
-from examples.diffusion.train import train
-from locomanip.cli import reporting_errors
+from locomanip.cli.errors import reporting_errors
+from locomanip.learning.diffusion.learner import train
+from locomanip.learning.diffusion.settings import RECIPES
 
 if __name__ == "__main__":
     with reporting_errors("diffusion"):

@@ -4,10 +4,10 @@ import sys
 
 import tyro
 
-from examples.model_based.config import Config
-from examples.model_based.train import train
 from examples.ppo.inheriting import as_typed
-from locomanip.cli import reporting_errors
+from locomanip.cli.errors import reporting_errors
+from locomanip.learning.model_based.learner import train
+from locomanip.learning.model_based.settings import Config
 
 if __name__ == "__main__":
     with reporting_errors("model_based"):

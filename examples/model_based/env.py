@@ -6,14 +6,15 @@ That state has no contact flags or forces, which jump, and nothing in the world'
 from dataclasses import replace
 from typing import Any
 
-from examples.model_based.config import Config
 from locomanip import observations, sensors, terminations
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.commands import VELOCITY, VelocityCommand
 from locomanip.core import VECTOR, Array, Sensor, Slots, State, with_slots
-from locomanip.envs import g1_seated, g1_velocity
+from locomanip.learning.model_based.settings import Config
 from locomanip.maths import cross, length
 from locomanip.robots import chair, g1
+from locomanip.tasks.g1 import seated as g1_seated
+from locomanip.tasks.g1 import velocity as g1_velocity
 
 SOLE_EDGES = tuple(f"{side}_sole_{i}" for side in g1.SIDES for i in (0, 6))
 HALF_SOLE = 0.0825

@@ -6,8 +6,8 @@ import tyro
 
 from examples.ppo.inheriting import as_typed
 from examples.ppo.recipes import RECIPES
-from examples.ppo.train import train
-from locomanip.cli import reporting_errors
+from locomanip.cli.errors import reporting_errors
+from locomanip.learning.ppo.learner import train
 
 if __name__ == "__main__":
     with reporting_errors("ppo"):

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from examples.checkpoints import read_checkpoint, write_checkpoint
-from examples.ppo.config import Run
+from locomanip.learning.checkpoint import read_checkpoint, write_checkpoint
+from locomanip.learning.ppo.settings import Run
 from locomanip.policies.file import PolicyFile
 
 VERSION = 1

@@ -5,8 +5,6 @@ from typing import Any
 
 import torch
 
-from examples.ppo import standing, walking, whole_body
-from examples.ppo.config import Config
 from locomanip import task_of
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.commands import (
@@ -18,10 +16,14 @@ from locomanip.commands import (
     VelocityCommand,
 )
 from locomanip.core.random import first_seed
+from locomanip.core.registry import spec_of
 from locomanip.core.task import Command, Event, Observation, Task
-from locomanip.envs import spec_of
 from locomanip.events import Every, Scatter, Shove
+from locomanip.learning.ppo.settings import Config
 from locomanip.rewards import FootSlip, failure
+from locomanip.tasks.g1 import shaping as walking
+from locomanip.tasks.go2 import shaping as whole_body
+from locomanip.tasks.h1_2 import shaping as standing
 
 SHAPING = whole_body.REWARDS | walking.REWARDS
 """Rewards that `--rewards` adds to a task that lacks them."""

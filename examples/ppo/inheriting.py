@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from examples.ppo import checkpoint
-from examples.ppo.config import Run
+from locomanip.learning.ppo.settings import Run
 from locomanip.policies import load_policy
 
 AnyRun = TypeVar("AnyRun", bound=Run)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from examples.ppo.checkpoint import Progress
-from examples.ppo.config import Run
-from examples.ppo.log import Log
+from locomanip.learning.log import Log
+from locomanip.learning.ppo.settings import Run
 from locomanip.policies import load_policy
 
 

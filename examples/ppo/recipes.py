@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from examples.ppo.config import Config
 from examples.ppo.inheriting import leaving_rewards_unset
+from locomanip.learning.ppo.settings import Config
 
 RECIPES = {
     "paper": ("The settings of the Stay Seated paper (SY+CC), for a GPU.", Config()),

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from examples.ppo.algorithm import observed_command
 from examples.ppo.checkpoint import Progress
-from examples.ppo.config import Config
 from examples.ppo.env import slip_costs
 from locomanip import task_of
 from locomanip.commands import ForceCommand, GripperWaypoints, PoseCommand, VelocityCommand
 from locomanip.events import Every, Scatter, Shove
+from locomanip.learning.ppo.algorithm import observed_command
+from locomanip.learning.ppo.settings import Config
 
 
 def refuse_unusable_changes(config: Config, progress: Progress) -> None:

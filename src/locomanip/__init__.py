@@ -1,7 +1,7 @@
 """Contact-rich legged robot tasks for Gymnasium. Importing this registers their ids."""
 
 # ruff: noqa: E402
-from locomanip.interrupts import end_command_quietly
+from locomanip.cli.interrupts import end_command_quietly
 
 end_command_quietly()
 
@@ -9,7 +9,8 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
-from locomanip.envs import env_ids, register, task_of
+from locomanip import tasks  # noqa: F401  It registers the ids.
+from locomanip.core.registry import env_ids, register, task_of
 
 if TYPE_CHECKING:
     from locomanip.evaluation import evaluate

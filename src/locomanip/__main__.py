@@ -1,5 +1,5 @@
 """`python -m locomanip`."""
 
-from locomanip.cli import main
+from locomanip.cli.main import main
 
 main()

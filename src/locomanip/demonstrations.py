@@ -15,13 +15,9 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from locomanip.checks import check_count, check_seed
-from locomanip.core.random import first_seed
-from locomanip.envs import spec_of
-from locomanip.evaluation.agents import Agent
-from locomanip.evaluation.rolling import CPU_WORLDS, Episode, play_seeds
-from locomanip.extras import require
-from locomanip.files import (
+from locomanip.core.checks import check_count, check_seed
+from locomanip.core.extras import require
+from locomanip.core.files import (
     QuietFile,
     is_whole_archive,
     naming,
@@ -29,8 +25,12 @@ from locomanip.files import (
     replacing_path,
     sole_writer,
 )
+from locomanip.core.progress import progress_bar
+from locomanip.core.random import first_seed
+from locomanip.core.registry import spec_of
+from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.rolling import CPU_WORLDS, Episode, play_seeds
 from locomanip.policies import Expert
-from locomanip.progress import progress_bar
 
 minari: Any = require("minari", extra="diffusion")
 

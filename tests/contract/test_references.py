@@ -10,8 +10,8 @@ from helpers import BY_TOUCH, GO2, IDS, STAGE_2, STAND, started, without_step_ev
 from scipy.spatial.transform import Rotation
 
 import locomanip
-from locomanip.evaluation.protocols import published
-from locomanip.nested import each_array
+from locomanip.core.nested import each_array
+from locomanip.evaluation.scoring import published
 from locomanip.policies import scores_path
 from locomanip.robots import go2_d1
 

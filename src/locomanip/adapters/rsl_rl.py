@@ -7,7 +7,7 @@ import gymnasium as gym
 from gymnasium.vector import AutoresetMode
 
 from locomanip.core import Array
-from locomanip.extras import require
+from locomanip.core.extras import require
 
 VecEnv: Any = require("rsl_rl.env", extra="ppo").VecEnv
 

@@ -12,8 +12,8 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from locomanip.extras import require
-from locomanip.nested import each_array
+from locomanip.core.extras import require
+from locomanip.core.nested import each_array
 from locomanip.policies import save_policy
 from locomanip.policies.foreign import check_fit, check_model, wrappers_of
 

@@ -1,6 +1,6 @@
 """A viewer in the browser, on viser. It needs no display and no OpenGL on this machine."""
 
-from locomanip.extras import require
+from locomanip.core.extras import require
 
 require("viser", extra="viz")
 

@@ -16,12 +16,12 @@ import numpy as np
 from locomanip.cli.score import named_policy
 from locomanip.cli.tasks import own_options
 from locomanip.core.loop import Loop
-from locomanip.envs import spec_of
+from locomanip.core.nested import each_array
+from locomanip.core.registry import spec_of
+from locomanip.core.tables import markdown_table
 from locomanip.evaluation.agents import Agent
-from locomanip.nested import each_array
 from locomanip.physics.cpu import CpuBatch
 from locomanip.physics.single import SingleWorld
-from locomanip.tables import markdown_table
 
 WARM_UP_STEPS = 1
 _MOVING = ("qpos", "qvel", "qacc_warmstart", "ctrl")

@@ -10,8 +10,8 @@ import gymnasium as gym
 import mujoco
 
 from locomanip.cli.tasks import refuse_to_replace
-from locomanip.envs import spec_of, task_of
-from locomanip.files import naming, replacing
+from locomanip.core.files import naming, replacing
+from locomanip.core.registry import spec_of, task_of
 
 _MODEL = "model.xml"
 """What MuJoCo calls the scene in its archives."""

@@ -15,9 +15,9 @@ from locomanip.cli.tasks import own_options, refuse_to_replace
 from locomanip.cli.video import write_video
 from locomanip.core.canvas import headless
 from locomanip.core.endings import Endings
-from locomanip.envs import spec_of
+from locomanip.core.nested import each_array
+from locomanip.core.registry import spec_of
 from locomanip.evaluation.agents import Agent
-from locomanip.nested import each_array
 from locomanip.policies import load_policy
 
 VIDEO_SECONDS, MAX_SECONDS = 10.0, 86_400.0
@@ -46,7 +46,7 @@ def play(
         env_id: The task.
         policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
         command: Hold the task's first command, as in `--command 0.5 0 0`.
-        preset: Hold a command that the task knows by name, such as RE1 in H12ForceStand-v0.
+        preset: Hold a command that the task knows by name.
         browser: Serve a page with controls, which is what a machine with no display does anyway.
         host: The page's address. Whoever can reach it can watch and steer.
         port: The page's port, or the next that is free.

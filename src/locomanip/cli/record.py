@@ -1,6 +1,6 @@
 """`locomanip record`."""
 
-from locomanip.extras import require
+from locomanip.core.extras import require
 
 
 def record(

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from locomanip.cli.tasks import own_options, refuse_to_replace
-from locomanip.evaluation import evaluate
-from locomanip.evaluation.protocols import PLOTTED, chosen_protocol
+from locomanip.evaluation import evaluate, protocols_of
 from locomanip.evaluation.report import check_picture
+from locomanip.evaluation.scoring import chosen_protocol
 
 
 def score(
@@ -26,13 +26,12 @@ def score(
     force: bool = False,
     json: bool = False,
 ) -> None:
-    """Score a policy by the paper's protocol.
+    """Score a policy by one of the task's protocols.
 
     Args:
         env_id: The task.
         policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
-        protocol: For the G1 random, grid, gait, rest or disturbed; for H12ForceStand-v0 paired or
-            hardware; for Go2ArmTrack-v0 whole_body or workspace.
+        protocol: By default the task's first. `locomanip info ID` lists them.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.
@@ -43,8 +42,10 @@ def score(
         json: Print JSON instead of tables.
     """
     if plot is not None:
-        if (chosen := chosen_protocol(env_id, protocol)) not in PLOTTED:
-            raise ValueError(f"The {chosen} protocol has no plot. These do: {', '.join(PLOTTED)}.")
+        plotted = [name for name, own in protocols_of(env_id).items() if own.plotted]
+        if (chosen := chosen_protocol(env_id, protocol)) not in plotted:
+            others = ", ".join(plotted) or "none"
+            raise ValueError(f"The {chosen} protocol has no plot. Those that do: {others}.")
         check_picture(plot)
         refuse_to_replace(plot, force=force)
     report = evaluate(

@@ -7,9 +7,9 @@ from typing import Any
 
 import gymnasium as gym
 
-from locomanip.envs import env_ids, spec_of, task_of
+from locomanip.core.registry import env_ids, spec_of, task_of
+from locomanip.core.tables import markdown_table
 from locomanip.policies import reference_path
-from locomanip.tables import markdown_table
 
 
 def list_tasks() -> None:
@@ -22,7 +22,7 @@ def list_tasks() -> None:
             "actor": env.loop.observers["actor"].values.shape[1],
             "critic": env.state_space.shape[0],
             "action": env.action_space.shape[0],
-            "reference policy": "yes" if reference_path(env_id).exists() else "no",
+            "reference policy": "yes" if reference_path(env_id) else "no",
         })  # fmt: skip
     print(markdown_table(rows))
 

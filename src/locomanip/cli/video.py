@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from locomanip.extras import require
-from locomanip.files import replacing_path
+from locomanip.core.extras import require
+from locomanip.core.files import replacing_path
 
 
 def write_video(path: Path, frames: Iterator[np.ndarray], fps: int) -> None:

@@ -6,10 +6,10 @@ from functools import partial
 
 import mujoco
 
-from locomanip.checks import check_count
+from locomanip.core.checks import check_count
+from locomanip.core.extras import require
 from locomanip.core.loop import Loop
 from locomanip.core.task import Task
-from locomanip.extras import require
 from locomanip.physics import Physics, room
 from locomanip.physics.cpu import CpuBatch
 

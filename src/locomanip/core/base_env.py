@@ -13,9 +13,9 @@ from locomanip.core import snapshots
 from locomanip.core.eyes import Eyes
 from locomanip.core.loop import Loop
 from locomanip.core.slots import Slots
+from locomanip.core.specs import plain
 from locomanip.core.task import SUCCESS, is_failure
 from locomanip.physics import Array
-from locomanip.specs import plain
 
 if TYPE_CHECKING:
     from locomanip.core.viewing import View

@@ -9,8 +9,8 @@ from typing import Any
 
 import mujoco
 
+from locomanip.core.registry import resolve_task
 from locomanip.core.task import Observation, Reward, Task
-from locomanip.specs import resolve_task
 
 Overrides = Mapping[str, Any] | None
 MAX_SUBSTEPS = 10_000

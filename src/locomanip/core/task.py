@@ -196,6 +196,8 @@ class Task:
     """The task's own arguments of `gym.make`. Each makes a variant from the user's value."""
     policies_of: str | None = None
     """The id whose policies run here unchanged."""
+    origin: str | None = field(default=None, compare=False)
+    """The id that `task_of` gave it for. A variant inherits that id's protocols and expert."""
     max_contacts: int = 48
     """Room on MuJoCo Warp for contacts, averaged over the worlds."""
     max_constraints: int = 256

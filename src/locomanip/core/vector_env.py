@@ -10,9 +10,9 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from locomanip.checks import check_count
 from locomanip.core.backends import select_backend
 from locomanip.core.base_env import BaseEnv
+from locomanip.core.checks import check_count
 from locomanip.core.frames import LazyFrames
 from locomanip.core.loop import Loop
 from locomanip.core.overrides import configure

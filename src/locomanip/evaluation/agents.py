@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from locomanip.nested import each_array
+from locomanip.core.nested import each_array
 from locomanip.policies import Expert, PolicyFile, load_policy
 from locomanip.policies.foreign import Preprocessing, check_fit, check_model
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from locomanip.core.tables import markdown_table
 from locomanip.evaluation.report import Estimate, Report
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import fixed_commands, squared_error
-from locomanip.tables import markdown_table
 
 SPEEDS = np.linspace(1.0, -1.0, 9)
 """Falling, so that the map has forward at the top and left on the left."""

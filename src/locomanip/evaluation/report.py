@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from locomanip.extras import require
-from locomanip.files import replacing_path
-from locomanip.tables import markdown_table
+from locomanip.core.extras import require
+from locomanip.core.files import replacing_path
+from locomanip.core.tables import markdown_table
 
 _Z = 1.96
 

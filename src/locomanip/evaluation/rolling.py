@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from locomanip.core.nested import each_array
 from locomanip.evaluation.agents import Agent
-from locomanip.nested import each_array
 
 CPU_WORLDS = 32
 """More would mostly wait for the last episode."""

@@ -7,11 +7,12 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from locomanip.core import Array, State, Term
+from locomanip.core import Array, Event, State, Term
+from locomanip.core.nested import each_array
+from locomanip.core.progress import progress_bar
 from locomanip.core.random import first_seed
+from locomanip.core.registry import task_of
 from locomanip.evaluation.agents import Agent
-from locomanip.nested import each_array
-from locomanip.progress import progress_bar
 
 BATCH = 1024
 
@@ -24,6 +25,15 @@ class Trial:
     agent: Agent
     seed: int
     env_kwargs: Mapping[str, Any]
+    left_out: tuple[Event, ...] = ()
+
+    def without(self, *kinds: Callable[[Event], bool]) -> dict[str, None]:
+        """For `events=`: drops `left_out`, and the draws of these kinds, whatever their names."""
+        return {
+            name: None
+            for name, event in task_of(self.env_id).randomization.items()
+            if any(event is own for own in self.left_out) or any(kind(event) for kind in kinds)
+        }
 
     def run(
         self,
@@ -34,7 +44,9 @@ class Trial:
         settle: float = 0.0,
         **protocol: Any,
     ) -> dict[str, np.ndarray]:
-        """Each measure's mean over each episode, as (episodes, values), and who `survived`.
+        """Each measure's mean over each episode, as (episodes, values).
+
+        Beside them are each episode's `return` and `length`, and whether it `survived`.
 
         Args:
             episodes: How many to run. Episode i is the same world whatever this number is.
@@ -82,34 +94,36 @@ class Trial:
                 worlds = min(size, episodes - first)
                 command = _rows(commands, slice(first, first + worlds))
                 env: Any = gym.make_vec(self.env_id, worlds, command=command, **kwargs)
-                spans = [env.layout["critic"][name] for name in terms]
-                columns = slice(spans[0].start, spans[-1].stop)
+                spans = {name: env.layout["critic"][f"measure {name}"] for name in measures}
                 seed = first_seed("evaluate", self.seed) + first
-                batches.append(self._play(env, seed, columns, advance, every_step))
+                batches.append(self._play(env, seed, spans, advance, every_step))
                 env.close()
-        values, survived = map(np.concatenate, zip(*batches, strict=True))
-        parts = np.split(values, [span.stop - columns.start for span in spans[:-1]], -1)
-        return dict(zip(measures, parts, strict=True)) | {"survived": survived}
+        return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
     def _play(
         self,
         env: Any,
         seed: int,
-        columns: slice,
+        spans: Mapping[str, slice],
         advance: Callable[[float], None],
         every_step: bool,
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """These columns of the critic in each world's first episode, and whether it survived."""
+    ) -> dict[str, np.ndarray]:
+        """These columns of the critic in each world's first episode, and how that one went."""
         host = env.loop.physics.numpy
         if env.max_episode_steps is None:
             raise ValueError(f"To be scored, {self.env_id} needs a max_episode_steps.")
         observation, _ = env.reset(seed=seed)
         self.agent.start(env, env.num_envs)
+        first = min((span.start for span in spans.values()), default=0)
+        columns = slice(first, max((span.stop for span in spans.values()), default=0))
+        earned, lengths = np.zeros((2, env.num_envs))
         last, track = np.zeros((env.num_envs, columns.stop - columns.start)), []
         running, survived, ended = (np.full(env.num_envs, value) for value in (True, False, False))
         while running.any():
             action = self.agent(each_array(host, observation))
-            observation, _, terminated, truncated, _ = env.step(action)
+            observation, reward, terminated, truncated, _ = env.step(action)
+            earned += host(reward) * running
+            lengths += running
             if ended.any():  # These worlds have just started again.
                 self.agent.reset(ended)
             ended = host(terminated | truncated)
@@ -122,8 +136,9 @@ class Trial:
             running &= ~finished
             advance(env.num_envs / env.max_episode_steps)
         if every_step:
-            return np.stack(track + track[-1:] * (env.max_episode_steps - len(track)), 1), survived
-        return last, survived
+            last = np.stack(track + track[-1:] * (env.max_episode_steps - len(track)), 1)
+        values = {name: last[..., s.start - first : s.stop - first] for name, s in spans.items()}
+        return values | {"survived": survived, "return": earned, "length": lengths}
 
 
 def _rows(commands: Any, episodes: slice) -> Any:

@@ -7,8 +7,8 @@ from typing import Any
 
 import mujoco
 
-from locomanip.checks import check_count
 from locomanip.core import Array, State
+from locomanip.core.checks import check_count
 from locomanip.sensors.servos import servos, torque_ranges
 
 MAX_DELAY = 10_000

@@ -1,6 +1,6 @@
-"""Policies as single ONNX files: the shipped references, and how to load and save one."""
+"""Policies as single ONNX files: how to load and save one. Also an id's scripted expert."""
 
-from locomanip.policies.experts import Expert
+from locomanip.policies.expert import Expert
 from locomanip.policies.file import PolicyFile
 from locomanip.policies.format import describe, save_policy
 from locomanip.policies.loader import Policy, load_policy, reference_path, scores_path

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from locomanip.files import replacing
+from locomanip.core.files import replacing
 
 VERSION, PLANNER_VERSION = 1, 2
 """Of a file whose graph gives one action, and of one whose graph gives a plan."""

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from locomanip.envs import env_ids, task_of
+from locomanip.core.registry import entry_of, env_ids, task_of
 from locomanip.policies.file import PolicyFile, on_host, open_file
 from locomanip.policies.format import describe
 from locomanip.policies.planner import Planner
 
-_REFERENCES = Path(__file__).parent / "reference"
 _FLOATS = {"tensor(float)": "f4", "tensor(double)": "f8", "tensor(float16)": "f2"}
 
 
@@ -99,7 +98,7 @@ def load_policy(source: str | PathLike[str], *, camera: bool = False) -> PolicyF
     With `camera`, it is the id's reference that sees through the wrist camera.
     """
     if (env_id := str(source).rpartition(":")[2]) in env_ids():
-        if not (path := reference_path(env_id, camera=camera)).exists():
+        if not (path := reference_path(env_id, camera=camera)):
             kind = " for the camera" * camera
             raise FileNotFoundError(
                 f"{env_id} has no reference policy{kind}. Pass one of your own."
@@ -110,14 +109,20 @@ def load_policy(source: str | PathLike[str], *, camera: bool = False) -> PolicyF
     return Planner(opened) if "planner" in opened.metadata else Policy(opened)
 
 
-def reference_path(env_id: str, *, camera: bool = False) -> Path:
+def reference_path(env_id: str, *, camera: bool = False) -> Path | None:
     """Where an id's reference policy lies, if it has one."""
-    return _REFERENCES / f"{task_of(env_id).policies_of or env_id}{'-camera' * camera}.onnx"
+    return _stored(task_of(env_id).policies_of or env_id, f"{'-camera' * camera}.onnx")
 
 
-def scores_path(env_id: str) -> Path:
+def scores_path(env_id: str) -> Path | None:
     """Where that policy's published scores on this id lie, as JSON."""
-    return _REFERENCES / f"{env_id}.json"
+    return _stored(env_id, ".json")
+
+
+def _stored(env_id: str, ending: str) -> Path | None:
+    entry = entry_of(env_id)
+    path = entry.reference and entry.reference / f"{entry.id}{ending}"
+    return path if path and path.exists() else None
 
 
 def _layout(metadata: dict[str, Any]) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from locomanip.actions.plan import OFFSET, SCALE
 from locomanip.commands.reach import walk_to_work
-from locomanip.envs.by_touch.planning import OFFSET, SCALE
 
 
 def plan_action(

@@ -10,7 +10,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from locomanip.extras import require
+from locomanip.core.extras import require
 
 FORMATS = (".stl", ".obj")
 MAX_BYTES = 200_000_000

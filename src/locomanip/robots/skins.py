@@ -10,7 +10,7 @@ from typing import NamedTuple
 import mujoco
 
 from locomanip.core import Task
-from locomanip.extras import require
+from locomanip.core.extras import require
 from locomanip.robots import g1, go2_d1, h1_2
 
 SHOWN, HIDDEN = 2, 3

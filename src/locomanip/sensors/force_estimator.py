@@ -11,7 +11,7 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
 
-from locomanip.extras import require
+from locomanip.core.extras import require
 from locomanip.maths import damped_solve, rotate
 from locomanip.robots import compose, h1_2
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from locomanip.extras import require
+from locomanip.core.extras import require
 from locomanip.physics import Array, Physics
 from locomanip.robots.meshes import face_outwards
 from locomanip.sensors.touch.shapes import Grid

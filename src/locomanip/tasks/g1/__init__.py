@@ -1,0 +1,7 @@
+"""The G1 tracks a velocity, on a caster chair or on foot ("Stay Seated", arXiv 2608.28090)."""
+
+from locomanip.tasks.family import Family
+
+_add = Family(__name__).add
+_add("G1Seated-v0", "seated:TASK", steps=1000, protocols="SEATED", recipes="SEATED")
+_add("G1Walk-v0", "walk:TASK", steps=1000, protocols="WALK", recipes="WALK")

@@ -1,0 +1,49 @@
+"""The command that runs the eight conditions of "Stay Seated"."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import locomanip
+from benchmarks import conditions as table
+from examples.ppo.recipes import RECIPES
+from locomanip.learning.ppo.settings import Config
+
+
+def test_each_condition_has_its_own_switches():
+    configs = {name: table.configured(Config(), name) for name in table.CONDITIONS}
+    assert len(set(configs.values())) == 8
+    assert configs["SY+CC"] == Config()
+    assert configs["FS"] == Config(symmetry=False, foot_slip=True, curriculum=False)
+
+
+def test_it_trains_scores_and_resumes_without_doing_either_again(monkeypatch, capsys):
+    small = replace(RECIPES["cpu"][1], actor=(8,), critic=(8,), horizon=4, epochs=1)
+    monkeypatch.setitem(RECIPES, "cpu", ("", small))
+    monkeypatch.setattr(table, "CONDITIONS", {"SY+FS": table.CONDITIONS["SY+FS"]})
+    options = {"recipe": "cpu", "steps": 8, "worlds": 2, "episodes": 1, "out": Path("out")}
+    table.main(seeds=2, **options)
+    printed = capsys.readouterr().out.splitlines()[-1]
+    assert printed.split()[1:6] == ["SY+FS", "|", "0", "of", "2"]
+    training = locomanip.load_policy("out/SY+FS/1/policy.onnx").metadata["training"]
+    settings = training["stages"][0]["settings"]
+    assert (settings["seed"], settings["foot_slip"], settings["curriculum"]) == (1, True, False)
+
+    monkeypatch.setattr(locomanip, "evaluate", None)
+    table.main(seeds=2, **options)
+    assert capsys.readouterr().out.splitlines()[-1] == printed
+
+
+def test_only_conditions_that_travel_get_figures_and_those_include_every_seed():
+    good = dict(zip(table.PAPER, (0.2, 0.2, 0.1, 1.0, 0.02), strict=True))
+    still = good | {"rmse_vx": 0.5, "rmse_vy": 0.4}
+    *_, mixed, sitting = table.table({"FS": [good, still], "CC": [still, still]}).splitlines()
+    assert "1 of 2 | 0.3500 ± 0.2121" in mixed
+    assert "±" not in sitting
+
+
+def test_a_bad_count_is_refused_before_any_training():
+    with pytest.raises(ValueError, match="episodes must be"):
+        table.main(episodes=0)
+    assert not Path("runs").exists()
