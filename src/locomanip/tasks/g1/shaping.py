@@ -1,5 +1,6 @@
 """Terms that help to train the G1 on foot, beyond the task's. None of them reaches the actor."""
 
+from locomanip import rewards
 from locomanip.commands import command_size
 from locomanip.core import Array, State, Term
 from locomanip.maths import length
@@ -27,4 +28,9 @@ def standing_still(state: State) -> Array:
     return 0.5 * (planted + state.xp.exp(-speed / FOOT_SPEED)) * (command_size(state) <= MOVING)
 
 
-REWARDS: dict[str, Term] = {"striding": striding, "standing_still": standing_still}
+REWARDS: dict[str, Term] = {
+    "striding": striding,
+    "standing_still": standing_still,
+    "close_tracking": rewards.PlanarTracking(width=0.03),
+    "close_yaw_tracking": rewards.YawTracking(width=0.04, wobble=0.0),
+}

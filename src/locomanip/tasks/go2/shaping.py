@@ -6,12 +6,12 @@ from locomanip import rewards, sensors
 from locomanip.commands import GRIPPER, GripperWaypoints, walking
 from locomanip.commands.gripper import goal_errors, goal_point
 from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_slots
+from locomanip.core.task import Command
 from locomanip.maths import length, squared
 from locomanip.robots import go2_d1
 from locomanip.sensors import ground
 from locomanip.tasks.go2 import workspace
-from locomanip.tasks.go2.arm_track import FEET, LEFT_PAD, PAPER_ACTION, TROT
-from locomanip.tasks.touch.low_level import TouchError
+from locomanip.tasks.go2.arm_track import FEET, PAPER_ACTION, TROT
 
 LEANS = tuple(step / 8 for step in range(10))
 ROOM = 0.15
@@ -52,11 +52,6 @@ def gripper_steadiness(state: State) -> Array:
     return state.xp.exp(
         length(goal_point(state) - sensors.position(state, go2_d1.GRIPPER)) / -0.005
     )
-
-
-def touch_precision(state: State) -> Array:
-    """Σ exp(-|e| / 0.05) over the descriptor's errors, so that a noisy one hides no other."""
-    return state.xp.exp(abs(TouchError(LEFT_PAD)(state)) / -0.05).sum(-1)
 
 
 def low_swing(state: State) -> Array:
@@ -130,11 +125,14 @@ REWARDS: dict[str, Term] = {
     "lean_error": lean_error,
     "gripper_precision": gripper_precision,
     "gripper_steadiness": gripper_steadiness,
-    "touch_precision": touch_precision,
     "low_swing": low_swing,
     "missed_stance": missed_stance,
     "restlessness": restlessness,
     "wandering": wandering,
 }
 CRITIC_EXTRAS = {"needed_lean": Observation(needed_lean)}
-STAGE_2_EXTRAS = CRITIC_EXTRAS | {"from_stance": Observation(from_stance)}
+
+
+def low_drills(goals_command: GripperWaypoints, share: float) -> Command:
+    """The task's goals, but low ones straight ahead in a `share` of the episodes."""
+    return LowDrills(goals_command, share)

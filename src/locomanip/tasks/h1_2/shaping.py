@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip import observations, rewards, sensors
-from locomanip.core import VECTOR, Array, Observation, Sensor, State, Task, with_slots
+from locomanip.core import VECTOR, Array, Observation, Sensor, State, Task, Term, with_slots
 from locomanip.maths import length, squared
 from locomanip.robots import h1_2
 from locomanip.tasks.h1_2.standing import FEET
@@ -89,6 +89,20 @@ class Toppling:
 def heading(state: State) -> Array:
     """Where the base faces."""
     return sensors.axis(state, "x", h1_2.PELVIS)
+
+
+REWARDS: dict[str, Term] = {
+    "hand_drift": HANDS_IN_PLACE,
+    "foot_drift": FOOT_TRAVEL,
+    "imbalance": imbalance,
+    "marching": marching,
+    "missed_step": missed_step,
+}
+
+
+def toppling(limit: float) -> Term:
+    """Ends an episode once the imbalance is over `limit`, in m."""
+    return Toppling(limit)
 
 
 def critic_extras(task: Task) -> dict[str, Observation]:
