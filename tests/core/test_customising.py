@@ -11,6 +11,7 @@ from helpers import GO2, SEATED, WALK, actions, assert_same, play, started
 
 import locomanip
 from locomanip import sensors
+from locomanip.commands import VelocityCommand
 from locomanip.core import Observation, Sensor
 from locomanip.core.random import first_seed
 
@@ -27,6 +28,17 @@ def test_rewards_are_dropped_reweighted_replaced_and_added():
     del own["foot_slip"]
     own |= {"posture": own["posture"] / 2, "seat_contact": 0.5 * height * 0.02}
     assert terms == pytest.approx(own | {"mine": -0.1 * height * 0.02})
+
+
+def test_commands_are_replaced_added_and_dropped():
+    slow = VelocityCommand(speed=0.1, easiest_speed=0.1, straight=0.0)
+    drawn = started(WALK, 16, commands={"velocity": slow, "spare": VelocityCommand()})
+    fastest = {name: abs(rows[:, :2]).max() for name, rows in drawn.loop.state.commands.items()}
+    assert 0 < fastest["velocity"] <= 0.1 < fastest["spare"]
+    with pytest.raises(ValueError, match="no command 'velocity'"):
+        gym.make(WALK, commands={"velocity": None})
+    with pytest.raises(TypeError, match="'velocity' needs a method `slots`"):
+        gym.make(WALK, commands={"velocity": hand_height})
 
 
 def test_observations_are_dropped_scaled_and_added():

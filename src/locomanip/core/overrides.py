@@ -24,6 +24,7 @@ def configure(
     critic_observations: Overrides = None,
     terminations: Overrides = None,
     events: Overrides = None,
+    commands: Overrides = None,
     randomize: bool = True,
     noise: float = 1.0,
     flat: bool = False,
@@ -41,6 +42,7 @@ def configure(
         critic_observations: Likewise, for the critic.
         terminations: By name, None drops a term, and a term replaces or adds one.
         events: Likewise.
+        commands: Likewise, for what draws the commands. To hold one fixed, use `command=`.
         randomize: Whether to keep the task's randomisation and pushes.
         noise: Scales all observation noise.
         flat: Observe one row, even in a task that has a key per term.
@@ -82,12 +84,14 @@ def configure(
         terminations=_merge("terminations", own.terminations, terminations),
         events={name: event for name, event in all_events.items() if name not in left_out},
         randomization={},
+        commands=_merge("commands", own.commands, commands),
         keyed=own.keyed and not flat,
         controller=inner,
         displays=own.displays if render_mode else {},
         noise=own.noise * noise,
     )
     _check_names(changed)
+    _check_commands(changed)
     return changed
 
 
@@ -102,6 +106,12 @@ def _check_names(task: Task) -> None:
             raise ValueError(
                 f"The env uses the name {clashes.pop()!r} itself. Rename it in {group}."
             )
+
+
+def _check_commands(task: Task) -> None:
+    for name, command in task.commands.items():
+        if not hasattr(command, "slots"):
+            raise TypeError(f"The command {name!r} needs a method `slots` that names its values.")
 
 
 def _merge(
