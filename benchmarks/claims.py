@@ -19,7 +19,7 @@ from locomanip.evaluation.agents import Agent
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.success import success
 from locomanip.events import Randomize
-from locomanip.robots import chair
+from locomanip.tasks.g1 import chair
 
 SEATED, WALK, STAND = "G1Seated-v0", "G1Walk-v0", "H12ForceStand-v0"
 COLUMNS = "rmse_vx", "rmse_vy", "rmse_yaw", "survival"

@@ -14,7 +14,7 @@ from locomanip.cli.bench import compare
 from locomanip.core.tables import markdown_table
 from locomanip.maths import length
 from locomanip.observations.hand_forces import arm_readings
-from locomanip.robots import compose, h1_2
+from locomanip.robots import h1_2
 from locomanip.sensors.force_estimator import HandForceEstimator, Readings
 from locomanip.tasks.h1_2.protocols.paired import draw_trials
 
@@ -32,7 +32,7 @@ NOISE = Readings(
 
 def logs(worlds: int, steps: int, *, moving: bool) -> tuple[list[Readings], np.ndarray]:
     """Readings by step and the true forces, of the paired protocol's trials that stay upright."""
-    model = compose("h1_2", lit=h1_2.PELVIS).compile()
+    model = h1_2.ROBOT.spec().compile()
     ranges = np.array([model.joint(name).range for name in h1_2.UPPER_BODY])
     trials = (draw_trials(1, pose, ranges) for pose in range(worlds))
     poses, forces = map(np.array, zip(*trials, strict=True))

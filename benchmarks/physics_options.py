@@ -14,7 +14,8 @@ import locomanip
 from locomanip.cli.bench import compare
 from locomanip.core.tables import markdown_table
 from locomanip.evaluation.agents import Agent
-from locomanip.robots import chair, g1
+from locomanip.robots import g1
+from locomanip.tasks.g1 import chair
 
 ENV_ID = "G1Seated-v0"
 Edit = Callable[[mujoco.MjSpec], None]

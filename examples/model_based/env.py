@@ -12,11 +12,12 @@ from locomanip.commands import VELOCITY, VelocityCommand
 from locomanip.core import VECTOR, Array, Sensor, Slots, State, with_slots
 from locomanip.learning.model_based.settings import Config
 from locomanip.maths import cross, length
-from locomanip.robots import chair, g1
+from locomanip.robots import g1, humanoid
+from locomanip.tasks.g1 import chair
 from locomanip.tasks.g1 import seated as g1_seated
 from locomanip.tasks.g1 import velocity as g1_velocity
 
-SOLE_EDGES = tuple(f"{side}_sole_{i}" for side in g1.SIDES for i in (0, 6))
+SOLE_EDGES = tuple(f"{side}_sole_{i}" for side in humanoid.SIDES for i in (0, 6))
 HALF_SOLE = 0.0825
 SITTING_POINT = (0.0, 0.0, -0.14)
 """In the pelvis's frame. Rocking on the seat hardly moves it."""
@@ -36,20 +37,20 @@ def sole_corners(state: State) -> Array:
     return state.xp.stack((middle + HALF_SOLE * axis, middle - HALF_SOLE * axis), -1)
 
 
-@with_slots(VECTOR.per(("position", "velocity")).per(g1.FOOT_SITES))
+@with_slots(VECTOR.per(("position", "velocity")).per(g1.ROBOT.foot_frames))
 def feet(state: State) -> Array:
     """Their places as seen from the pelvis, and their velocities over the ground."""
-    places = sensors.position(state, g1.FOOT_SITES, g1.PELVIS)
-    return state.xp.stack((places, sensors.local_linear_velocity(state, g1.FOOT_SITES)), -2)
+    places = sensors.position(state, g1.ROBOT.foot_frames, g1.ROBOT.base)
+    return state.xp.stack((places, sensors.local_linear_velocity(state, g1.ROBOT.foot_frames)), -2)
 
 
 @with_slots(VECTOR)
 def place_on_seat(state: State) -> Array:
     """Of the sitting point: ahead as the robot faces, to its left, and up from the seat, in m."""
-    up = sensors.axis(state, "z", chair.SEAT, g1.PELVIS)
+    up = sensors.axis(state, "z", chair.SEAT, g1.ROBOT.base)
     left = cross(state.xp, up, state.array((1.0, 0.0, 0.0)))
     left = left / length(left).clip(1e-6, None)[:, None]
-    point = state.array(SITTING_POINT) - sensors.position(state, chair.SEAT, g1.PELVIS)
+    point = state.array(SITTING_POINT) - sensors.position(state, chair.SEAT, g1.ROBOT.base)
     axes = cross(state.xp, left, up), left, up
     return state.xp.stack([(point * axis).sum(-1) for axis in axes], -1)
 
@@ -57,13 +58,13 @@ def place_on_seat(state: State) -> Array:
 @with_slots(VECTOR)
 def seat_tilt(state: State) -> Array:
     """The seat's normal minus the vertical, in the pelvis's axes."""
-    return sensors.axis(state, "z", chair.SEAT, g1.PELVIS) - sensors.up(state, g1.PELVIS)
+    return sensors.axis(state, "z", chair.SEAT, g1.ROBOT.base) - sensors.up(state, g1.ROBOT.base)
 
 
 @with_slots(Slots(("cos", "sin", "rate"), (1, -1, -1)))
 def chair_legs(state: State) -> Array:
     """Five times their angle to the pelvis, since all five are alike, and their yaw rate."""
-    xp, (x, y, _) = state.xp, sensors.axis(state, "x", "chair_legs", g1.PELVIS).T
+    xp, (x, y, _) = state.xp, sensors.axis(state, "x", "chair_legs", g1.ROBOT.base).T
     angle, rate = 5 * xp.arctan2(y, x), sensors.angular_velocity(state, "chair_legs")[:, 2]
     return xp.stack((xp.cos(angle), xp.sin(angle), rate), -1)
 
@@ -75,7 +76,7 @@ STATE = {name: None for name in g1_seated.TASK.critic_observations if name not i
     "chair_legs": chair_legs,
     "sole_corners": sole_corners,
     "feet": feet,
-    "heights": observations.Heights((g1.PELVIS, chair.SEAT)),
+    "heights": observations.Heights((g1.ROBOT.base, chair.SEAT)),
     "torso_gravity": observations.Gravity(g1.TORSO),
     "friction": observations.ModelValues("geom_friction", SOLE_EDGES[::2]),
 }

@@ -49,7 +49,7 @@ def foot_forces(model, data):
     for i, contact in enumerate(data.contact):
         mujoco.mj_contactForce(model, data, i, wrench)
         forces[contact.geom2] += wrench[:3] @ contact.frame.reshape(3, 3)
-    return np.linalg.norm(forces[[model.geom(foot).id for foot in go2_d1.FEET]], axis=1)
+    return np.linalg.norm(forces[[model.geom(foot).id for foot in go2_d1.ROBOT.feet]], axis=1)
 
 
 def go2_readings(data, rotation):

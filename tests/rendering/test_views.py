@@ -16,7 +16,7 @@ from locomanip.core import Viewpoint
 from locomanip.core.displays import pictures
 from locomanip.core.env import TaskEnv
 from locomanip.core.viewing import eye_of, under_base, viewpoint_of
-from locomanip.tasks.touch import replay
+from locomanip.tasks.touch.clips import replay
 
 WIDTH, HEIGHT = 640, 480
 SHOWN_GROUPS = np.array([1, 1, 1, 0, 0, 0], np.uint8)

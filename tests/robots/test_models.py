@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import DATA, SEATED, WALK, actions, play, started
 
-from locomanip.robots import compose, g1, go2_d1, h1_2
+from locomanip.robots import g1, go2_d1, h1_2
 from locomanip.tasks.g1 import seated as g1_seated
 from locomanip.tasks.g1 import velocity as g1_velocity
 
@@ -19,7 +19,7 @@ def test_a_robot_has_unitrees_frames_limits_and_mass_matrix(robot, mass):
     """Measured on Unitree's description, with joint i at 0.25 sin(i) and dof i at speed cos(i)."""
     part = robot.__name__.rpartition(".")[2]
     unitree = json.loads((DATA / f"{part}_figures.json").read_text())
-    spec = compose(part, lit="world")
+    spec = robot.ROBOT.spec()
     if robot is go2_d1:
         spec.delete(spec.body("arm_base"))
     model = spec.compile()
@@ -28,7 +28,7 @@ def test_a_robot_has_unitrees_frames_limits_and_mass_matrix(robot, mass):
     data.qpos[:3], data.qpos[7:] = 0, 0.25 * np.sin(np.arange(len(unitree)))
     mujoco.mj_forward(model, data)
     mujoco.mj_mulM(model, data, momentum, np.cos(np.arange(model.nv)))
-    assert tuple(unitree) == robot.JOINTS[: model.nu]
+    assert tuple(unitree) == robot.ROBOT.joints[: model.nu]
     assert model.body_mass.sum() == pytest.approx(mass, abs=1e-3)
     for name, figures in unitree.items():
         joint, body = model.joint(name), model.body(figures["body"])
@@ -76,7 +76,7 @@ def test_a_standing_robots_foot_forces_sum_to_its_weight():
     env = started(WALK, randomize=False)
     env.model.actuator_gainprm[:, 0] *= 10  # Stiff enough to stand with no policy.
     env.model.actuator_biasprm[:, 1:3] *= 10
-    lean_back, forces = 0.03 * np.array(["ankle_pitch" in joint for joint in g1.JOINTS]), []
+    lean_back, forces = 0.03 * np.array(["ankle_pitch" in joint for joint in g1.ROBOT.joints]), []
     for _ in range(300):
         env.step(lean_back)
         forces.append(g1_velocity.FEET.force(env.loop.state, substeps=True)[0].sum(1))

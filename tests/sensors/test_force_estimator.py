@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 import locomanip
 from benchmarks.force_estimator import errors, logs
-from locomanip.robots import compose, h1_2
+from locomanip.robots import h1_2
 from locomanip.sensors.force_estimator import HandForceEstimator, Readings
 
 AT_REST = Readings(*np.zeros((3, 27)), (1, 0, 0, 0), (0, 0, 0), (0, 0, 9.81))
@@ -20,7 +20,7 @@ AT_REST = Readings(*np.zeros((3, 27)), (1, 0, 0, 0), (0, 0, 0), (0, 0, 9.81))
 
 def two_samples(seed, dt):
     """A tumbling, flailing robot under known forces. MuJoCo says which torques that takes."""
-    spec, random = compose("h1_2", lit=h1_2.PELVIS), np.random.default_rng(seed)
+    spec, random = h1_2.ROBOT.spec(), np.random.default_rng(seed)
     for kind in ("GYRO", "ACCELEROMETER"):
         kind = getattr(mujoco.mjtSensor, f"mjSENS_{kind}")
         spec.add_sensor(type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, objname=h1_2.IMU)
@@ -58,7 +58,7 @@ def test_it_is_within_a_newton_and_a_half_on_held_poses():
 
 def test_it_stays_bounded_as_an_arm_passes_through_straight():
     """The error of the torques is fixed, and the leverage along the arm goes to zero."""
-    model = compose("h1_2", lit=h1_2.PELVIS).compile()
+    model = h1_2.ROBOT.spec().compile()
     data, rows = mujoco.MjData(model), []
     for elbow in np.linspace(1.2, 1.9, 300):
         data.joint("left_elbow_joint").qpos = elbow

@@ -11,7 +11,7 @@ import mujoco
 
 from locomanip.core import Task
 from locomanip.core.extras import require
-from locomanip.robots import g1, go2_d1, h1_2
+from locomanip.robots import g1, go2_d1, h1_2, humanoid
 
 SHOWN, HIDDEN = 2, 3
 """Groups of geoms."""
@@ -82,21 +82,21 @@ def _links(joints: tuple[str, ...]) -> list[str]:
 
 
 def _g1() -> Iterator[Part]:
-    yield Part(g1.PELVIS, "pelvis.STL", DARK)
-    yield Part(g1.PELVIS, "pelvis_contour_link.STL", LIGHT)
-    for link in _links(g1.JOINTS):
+    yield Part(g1.ROBOT.base, "pelvis.STL", DARK)
+    yield Part(g1.ROBOT.base, "pelvis_contour_link.STL", LIGHT)
+    for link in _links(g1.ROBOT.joints):
         revision = "_rev_1_0" if link.startswith(("waist", "torso")) else ""
         dark = "hip_pitch" in link or "ankle_roll" in link
         yield Part(link, f"{link}{revision}.STL", DARK if dark else LIGHT)
     for name in "head", "logo":
         yield Part(g1.TORSO, f"{name}_link.STL", DARK, (0.0039635, 0.0, -0.044))
-    for side, y in zip(g1.SIDES, (0.003, -0.003), strict=True):
+    for side, y in zip(humanoid.SIDES, (0.003, -0.003), strict=True):
         yield Part(f"{side}_wrist_yaw_link", f"{side}_rubber_hand.STL", LIGHT, (0.0415, y, 0.0))
 
 
 def _h1_2() -> Iterator[Part]:
     """The last links keep our shapes, since Unitree's end where a hand would be fitted."""
-    for link in h1_2.PELVIS, *_links(h1_2.JOINTS):
+    for link in h1_2.ROBOT.base, *_links(h1_2.ROBOT.joints):
         if "wrist_yaw" not in link:
             yield Part(link, f"{link}.STL", DARK)
     yield Part(h1_2.TORSO, "logo_link.STL", WHITE)
@@ -105,7 +105,7 @@ def _h1_2() -> Iterator[Part]:
 def _go2() -> Iterator[Part]:
     """The arm keeps our shapes."""
     for number, colour in enumerate((DARK, DARK, DARK, WHITE, LIGHT)):
-        yield Part(go2_d1.TRUNK, f"base_{number}.obj", colour)
+        yield Part(go2_d1.ROBOT.base, f"base_{number}.obj", colour)
     turns = {"FL": (1, 0, 0, 0), "FR": (0, 1, 0, 0), "RL": (0, 0, 1, 0), "RR": (0, 0, 0, 1)}
     for corner, turn in turns.items():
         mirror = "_mirror" if corner.endswith("R") else ""

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from locomanip.core.extras import require
 from locomanip.maths import damped_solve, rotate
-from locomanip.robots import compose, h1_2
+from locomanip.robots import h1_2
 
 _JOINTS = len(h1_2.ARMS)
 MEMORY_SIZE = 6 + 3 + _JOINTS + 1
@@ -69,7 +69,7 @@ class HandForceEstimator:
         self._pin = require("pinocchio", extra="pinocchio")
         self._dt, self._damping, self._limit = dt, damping, limit
         self._kept = np.exp(-dt / smoothing) if smoothing else 0.0
-        model = model or compose("h1_2", lit=h1_2.PELVIS).compile()
+        model = model or h1_2.ROBOT.spec().compile()
         self._arms, self._frames = _arms_on_imu(self._pin, model, points)
         self._data = self._arms.createData()
         self._friction = np.array([model.joint(name).damping[0] for name in h1_2.ARMS])
@@ -163,7 +163,7 @@ def _checked(readings: Readings) -> tuple[list[np.ndarray], bool]:
     arrays = [np.asarray(values, float) for values in readings]
     robots, widths = (
         arrays[0].shape[:-1][:1],
-        [(len(h1_2.JOINTS), _JOINTS)] * 3 + [(4,), (3,), (3,)],
+        [(len(h1_2.ROBOT.joints), _JOINTS)] * 3 + [(4,), (3,), (3,)],
     )
     for name, values, allowed in zip(Readings._fields, arrays, widths, strict=True):
         if values.shape not in (shapes := [(*robots, width) for width in allowed]):

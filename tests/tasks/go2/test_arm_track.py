@@ -33,7 +33,7 @@ hang.when = "step"
 
 def heavy_and_clear(spec):
     spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT)
-    trunk = spec.body(go2_d1.TRUNK)
+    trunk = spec.body(go2_d1.ROBOT.base)
     trunk.mass, trunk.fullinertia, trunk.gravcomp = 1e4, [1e4] * 3 + [0] * 3, 1
 
 
@@ -319,9 +319,9 @@ def test_rewards_and_observations_follow_their_formulas():
         roll, pitch, yaw = turn.as_euler("xyz")
         stance_frame = Rotation.from_euler("z", yaw)
         v, w, q = turn.inv().apply(data.qvel[:3]), data.qvel[3:6], data.qpos[7:19] - state.pose[:12]
-        feet = np.array([data.site(foot).xpos for foot in go2_d1.FEET])
+        feet = np.array([data.site(foot).xpos for foot in go2_d1.ROBOT.feet])
         speeds = np.zeros((4, 6))
-        for foot, speed in zip(go2_d1.FEET, speeds, strict=True):
+        for foot, speed in zip(go2_d1.ROBOT.feet, speeds, strict=True):
             site = model.site(foot).id
             mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_SITE, site, speed, 0)
         speeds, force, c = speeds[:, 3:], FEET.force(state)[0], TROT.stance(state)[0]

@@ -57,10 +57,10 @@ def paper_rewards(env, history, old_speeds):
     model, data = env.model, env.data
     torque, forces = joint_torque(env.loop.state)[0], np.zeros((2, 3))
     for i, contact in enumerate(data.contact):
-        if (body := model.body(model.geom_bodyid[contact.geom2]).name) in h1_2.FEET:
+        if (body := model.body(model.geom_bodyid[contact.geom2]).name) in h1_2.ROBOT.feet:
             mujoco.mj_contactForce(model, data, i, wrench := np.zeros(6))
-            forces[h1_2.FEET.index(body)] += wrench[:3] @ contact.frame.reshape(3, 3)
-    pelvis, feet = data.body("pelvis"), [data.body(name) for name in h1_2.FEET]
+            forces[h1_2.ROBOT.feet.index(body)] += wrench[:3] @ contact.frame.reshape(3, 3)
+    pelvis, feet = data.body("pelvis"), [data.body(name) for name in h1_2.ROBOT.feet]
     rotation, q, dq = pelvis.xmat.reshape(3, 3), data.qpos[7:], data.qvel[6:]
     low, high = model.jnt_range[1:].T
     speeds = np.zeros((2, 6))
@@ -130,7 +130,7 @@ def test_each_reward_is_the_papers_formula():
 
 
 def test_the_hands_reward_counts_a_lean_but_not_a_step_or_a_pose():
-    term = HandsInPlace(h1_2.HANDS, h1_2.FEET, stance=(0.0157, 0.0, 0.9701))
+    term = HandsInPlace(h1_2.HANDS, h1_2.ROBOT.feet, stance=(0.0157, 0.0, 0.9701))
     env = started(
         STAND, rewards={"hands": term}, command={"pose": {"torso": 1, "elbow": 2}}, **QUIET
     )

@@ -17,7 +17,7 @@ ARM = Chain(h1_2.RIGHT_ARM, "right_tip")
 def welded(spec):
     """The pelvis is held still, so that the loads do not depend on a policy."""
     spec.add_equality(
-        type=mujoco.mjtEq.mjEQ_WELD, objtype=mujoco.mjtObj.mjOBJ_BODY, name1=h1_2.PELVIS
+        type=mujoco.mjtEq.mjEQ_WELD, objtype=mujoco.mjtObj.mjOBJ_BODY, name1=h1_2.ROBOT.base
     )
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 import locomanip
 from locomanip.evaluation import Estimate
 from locomanip.evaluation.rollouts import Trial
-from locomanip.robots import h1_2
+from locomanip.robots import h1_2, humanoid
 from locomanip.tasks.h1_2.protocols import paired
 
 CAUSES = "pose_not_held", "fell", "stepped", "hand_moved"
@@ -95,7 +95,7 @@ def test_test_forces_are_the_papers():
 def test_the_hardware_loads_show_in_the_elbows():
     report = locomanip.evaluate(STAND, protocol="hardware", episodes=2)
     torque = {(row["load"], row["joint"]): row["torque"] for row in report.rows}
-    left, right = h1_2.both("elbow_joint")
+    left, right = humanoid.both("elbow_joint")
     lever = 0.121 + 0.035  # From the elbow to the load, along a level forearm.
     assert torque["RE1", right] - torque["RE1", left] == pytest.approx(30 * lever, rel=0.1)
     assert torque["RE2", right] == pytest.approx(torque["RE2", left], abs=0.3)

@@ -14,8 +14,9 @@ from locomanip.commands.gripper import goal_point
 from locomanip.learning.networks.tactile import freeze
 from locomanip.learning.ppo.learner import train
 from locomanip.policies import Expert
-from locomanip.tasks.touch import controller, replay
-from locomanip.tasks.touch.low_level import NUDGES
+from locomanip.tasks.touch import controller
+from locomanip.tasks.touch.clips import replay
+from locomanip.tasks.touch.levels.whole_body import NUDGES
 
 
 def test_euler_angles_survive_a_round_trip_even_pointing_straight_down():

@@ -21,7 +21,7 @@ from locomanip.learning.ppo.settings import Config
 from locomanip.policies import load_policy
 from locomanip.tasks.go2.arm_track import FRAMES
 from locomanip.tasks.touch.controller import STAGE_1_SIZE
-from locomanip.tasks.touch.low_level import NUDGES
+from locomanip.tasks.touch.levels.whole_body import NUDGES
 
 FEELING_SCALE = (20.0, *[2.0] * 4, *[10.0] * 4)
 """For the width, the touch and its error."""

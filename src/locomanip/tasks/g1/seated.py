@@ -7,12 +7,15 @@ import mujoco
 
 from locomanip import events, observations, rewards, terminations
 from locomanip.core import Observation, Reward, Task
-from locomanip.robots import chair, g1, skins
+from locomanip.robots import g1, skins
+from locomanip.robots.g1 import ROBOT
+from locomanip.robots.humanoid import both
 from locomanip.sensors import Contacts
+from locomanip.tasks.g1 import chair
 from locomanip.tasks.g1 import velocity as shared
 
 PELVIS_HEIGHT = 0.55
-POSE = g1.pose({"hip_pitch": -1.4, "knee": 1.222, "ankle_pitch": 0.2, **shared.ARM_POSE})
+POSE = ROBOT.posed({"hip_pitch": -1.4, "knee": 1.222, "ankle_pitch": 0.2})
 POSTURE_TOLERANCE = {
     "hip_pitch": 0.5,
     "hip_roll": 0.4,
@@ -30,7 +33,7 @@ POSTURE_TOLERANCE = {
     "wrist": 0.3,
 }
 
-SITTING = Contacts(g1.SITTING_BODIES, against=chair.SEAT)
+SITTING = Contacts((ROBOT.base, *both("hip_roll_link")), against=chair.SEAT)
 CASTERS = Contacts(chair.CASTERS, against="floor")
 SOLES_ON_CHAIR = Contacts(g1.SOLE_GEOMS, against=chair.LEGS)
 CHAIR_GEOMETRY = {
@@ -41,7 +44,8 @@ CHAIR_GEOMETRY = {
 
 def scene() -> mujoco.MjSpec:
     """The G1 just above the seat, under the paper's solver settings."""
-    spec = shared.scene("chair", pelvis_height=PELVIS_HEIGHT)
+    spec = shared.scene(chair.FILE)
+    spec.body(ROBOT.base).pos[2] = PELVIS_HEIGHT
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     spec.option.impratio = 10
     spec.option.iterations = 15
@@ -51,15 +55,15 @@ def scene() -> mujoco.MjSpec:
 TASK = Task(
     scene=scene,
     substeps=shared.SUBSTEPS,
-    root=g1.PELVIS,
+    root=ROBOT.base,
     pose=POSE,
     action=shared.ACTION,
     commands=shared.COMMANDS,
     observations=shared.OBSERVATIONS,
     critic_observations={
         **shared.CRITIC_OBSERVATIONS,
-        "seat_pose": Observation(observations.RelativePose(chair.SEAT, g1.PELVIS)),
-        "seat_velocity": Observation(observations.RelativeVelocity(chair.SEAT, g1.PELVIS)),
+        "seat_pose": Observation(observations.RelativePose(chair.SEAT, ROBOT.base)),
+        "seat_velocity": Observation(observations.RelativeVelocity(chair.SEAT, ROBOT.base)),
         "seat_gravity": Observation(observations.Gravity(chair.SEAT)),
         "caster_contact": Observation(observations.ContactFlags(CASTERS)),
         "caster_force": Observation(observations.ContactForces(CASTERS)),
@@ -77,7 +81,7 @@ TASK = Task(
             rewards.NearFrame(chair.SEAT, offset=(0.0, 0.0, 0.28), reach=(0.2, 0.2, 0.18)), 0.5
         ),
         "seat_contact": Reward(rewards.Touching(SITTING), 0.5),
-        "foot_slip": Reward(rewards.FootSlip(g1.FOOT_SITES, shared.FEET), -0.25),
+        "foot_slip": Reward(rewards.FootSlip(ROBOT.foot_frames, shared.FEET), -0.25),
         "landing": Reward(rewards.Landing(shared.FEET), -1e-3),
     },
     terminations={
@@ -87,7 +91,7 @@ TASK = Task(
     },
     events={
         "start_height": events.FollowHeight(
-            chair.COLUMN, (chair.SEAT, g1.PELVIS), nominal=chair.COLUMN_HEIGHT
+            chair.COLUMN, (chair.SEAT, ROBOT.base), nominal=chair.COLUMN_HEIGHT
         ),
     },
     randomization={

@@ -1,27 +1,28 @@
 """What the seated and the walking G1 share: solver, actions, senses, and most rewards."""
 
+from pathlib import Path
+
 import mujoco
 
 from locomanip import events, observations, rewards, terminations
 from locomanip.actions.joints import JointTargets
 from locomanip.commands import VELOCITY, VelocityCommand
 from locomanip.core import Event, Observation, Reward, Term
-from locomanip.robots import compose, g1
+from locomanip.robots import g1
+from locomanip.robots.g1 import ROBOT
 from locomanip.sensors import Contacts
 
 TIMESTEP, SUBSTEPS = 0.005, 4
 PAPER_ACTION = 4.0
 """An action of 1 here is an action of 4 in the paper, whose actions are unbounded."""
-ARM_POSE = {"shoulder_pitch": -0.2, "left_shoulder_roll": 0.2, "right_shoulder_roll": -0.2}
 MAX_TILT_DEGREES = 70.0
 
-FEET = Contacts(g1.FOOT_BODIES, against="floor")
+FEET = Contacts(ROBOT.feet, against="floor")
 
 
-def scene(*props: str, pelvis_height: float) -> mujoco.MjSpec:
+def scene(*props: Path) -> mujoco.MjSpec:
     """The G1 and `props` on a flat floor."""
-    spec = compose("ground", "g1", *props, lit=g1.PELVIS)
-    spec.body(g1.PELVIS).pos = (0.0, 0.0, pelvis_height)
+    spec = ROBOT.scene(*props)
     option, disable = spec.option, mujoco.mjtDisableBit
     option.timestep = TIMESTEP
     option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
@@ -34,12 +35,13 @@ def scene(*props: str, pelvis_height: float) -> mujoco.MjSpec:
     return spec
 
 
-ACTION = JointTargets(g1.FULL_TORQUE_ERROR)
+ACTION = JointTargets({joint: own.torque_range[1] / own.kp for joint, own in ROBOT.servos.items()})
+"""An action of 1 is the error at which a motor saturates."""
 COMMANDS = {VELOCITY: VelocityCommand()}
 
 OBSERVATIONS = {
-    "gyro": Observation(observations.AngularVelocity(g1.PELVIS), noise=0.2),
-    "gravity": Observation(observations.Gravity(g1.PELVIS), noise=0.05),
+    "gyro": Observation(observations.AngularVelocity(ROBOT.imu), noise=0.2),
+    "gravity": Observation(observations.Gravity(ROBOT.imu), noise=0.05),
     "joint_pos": Observation(observations.joint_pos, noise=0.01),
     "joint_vel": Observation(observations.joint_vel, noise=1.5),
     "last_action": Observation(observations.last_action),
@@ -48,8 +50,8 @@ OBSERVATIONS = {
 
 CRITIC_OBSERVATIONS = {
     **{name: entry._replace(noise=0.0) for name, entry in OBSERVATIONS.items()},
-    "linear_velocity": Observation(observations.LinearVelocity(g1.PELVIS)),
-    "foot_height": Observation(observations.Heights(g1.FOOT_SITES)),
+    "linear_velocity": Observation(observations.LinearVelocity(ROBOT.base)),
+    "foot_height": Observation(observations.Heights(ROBOT.foot_frames)),
     "foot_air_time": Observation(observations.AirTime(FEET)),
     "foot_contact": Observation(observations.ContactFlags(FEET)),
     "foot_force": Observation(observations.ContactForces(FEET)),
@@ -59,7 +61,7 @@ REWARDS = {
     "linear_tracking": Reward(rewards.LinearTracking(width=0.25), 2.0),
     "torso_upright": Reward(rewards.Upright(g1.TORSO), 1.0),
     "keep_still": Reward(rewards.KeepStill(), -1.0),
-    "foot_clearance": Reward(rewards.FootClearance(g1.FOOT_SITES, height=0.1), -2.0),
+    "foot_clearance": Reward(rewards.FootClearance(ROBOT.foot_frames, height=0.1), -2.0),
     "torso_rate": Reward(rewards.TiltRate(g1.TORSO), -0.05),
     "angular_momentum": Reward(rewards.angular_momentum, -0.02),
     "self_collision": Reward(rewards.SelfCollision(force=10.0), -1.0),

@@ -7,11 +7,10 @@ import mujoco
 
 from locomanip import events, rewards
 from locomanip.core import Reward, Task
-from locomanip.robots import g1, skins
+from locomanip.robots import skins
+from locomanip.robots.g1 import ROBOT
 from locomanip.tasks.g1 import velocity as shared
 
-PELVIS_HEIGHT = 0.76
-POSE = g1.pose({"hip_pitch": -0.312, "knee": 0.669, "ankle_pitch": -0.363, **shared.ARM_POSE})
 POSTURE_TOLERANCE = {
     "hip_pitch": 0.3,
     "hip_roll|hip_yaw": 0.15,
@@ -27,7 +26,7 @@ POSTURE_TOLERANCE = {
 
 def scene() -> mujoco.MjSpec:
     """The G1 standing, with pyramidal friction cones."""
-    spec = shared.scene(pelvis_height=PELVIS_HEIGHT)
+    spec = shared.scene()
     spec.option.iterations = 10
     return spec
 
@@ -35,8 +34,8 @@ def scene() -> mujoco.MjSpec:
 TASK = Task(
     scene=scene,
     substeps=shared.SUBSTEPS,
-    root=g1.PELVIS,
-    pose=POSE,
+    root=ROBOT.base,
+    pose=ROBOT.pose,
     action=shared.ACTION,
     commands=shared.COMMANDS,
     observations=shared.OBSERVATIONS,
@@ -45,10 +44,10 @@ TASK = Task(
         **shared.REWARDS,
         "yaw_tracking": Reward(rewards.YawTracking(width=0.5), 2.0),
         "posture": Reward(rewards.Posture(POSTURE_TOLERANCE, resting_tolerance=0.05), 1.0),
-        "foot_slip": Reward(rewards.FootSlip(g1.FOOT_SITES, shared.FEET), -0.1),
+        "foot_slip": Reward(rewards.FootSlip(ROBOT.foot_frames, shared.FEET), -0.1),
         "landing": Reward(rewards.Landing(shared.FEET), -1e-5),
     },
     terminations=shared.TERMINATIONS,
-    randomization={**shared.RANDOMIZATION, "robot_pose": events.Scatter(g1.PELVIS, distance=0.05)},
+    randomization={**shared.RANDOMIZATION, "robot_pose": events.Scatter(ROBOT.base, distance=0.05)},
     options={"skin": skins.G1},
 )

@@ -5,6 +5,7 @@ Stage 1 of "Learning Tactile-Aware Quadrupedal Loco-Manipulation Policies" (arXi
 
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import mujoco
 
@@ -25,7 +26,8 @@ from locomanip.core.names import by_pattern
 from locomanip.core.task import Command
 from locomanip.events.terrain import add_bumps
 from locomanip.kinematics import Chain
-from locomanip.robots import compose, go2_d1, skins
+from locomanip.robots import go2_d1, skins
+from locomanip.robots.go2_d1 import ROBOT
 from locomanip.sensors import Contacts, TactilePad
 from locomanip.tasks.go2 import workspace
 from locomanip.tasks.go2.holding import holding
@@ -42,10 +44,10 @@ FRAMES = 11
 UNFOLDED = (0.0, 0.0, 0.55, 0.0, -0.9, 0.0)
 """The arm's angles at the first waypoint, roughly."""
 
-FEET = Contacts(go2_d1.FEET)
-BODY = Contacts((go2_d1.TRUNK, *go2_d1.each("thigh"), *go2_d1.each("calf")))
+FEET = Contacts(ROBOT.feet)
+BODY = Contacts((ROBOT.base, *go2_d1.each("thigh"), *go2_d1.each("calf")))
 LEFT_PAD, RIGHT_PAD = PADS = tuple(TactilePad(*pad) for pad in go2_d1.PAD_FACES.items())
-TROT = Gait(go2_d1.FEET, offsets=(0.0, 0.5, 0.5, 0.0))
+TROT = Gait(ROBOT.feet, offsets=(0.0, 0.5, 0.5, 0.0))
 
 COMMANDS: dict[str, Command] = {
     VELOCITY: VelocityCommand(
@@ -68,7 +70,7 @@ PRESETS = {
 
 FRAME = {
     "tilt": Observation(observations.roll_and_pitch, noise=0.02),
-    "gyro": Observation(observations.AngularVelocity(go2_d1.TRUNK), noise=0.2),
+    "gyro": Observation(observations.AngularVelocity(ROBOT.imu), noise=0.2),
     "joint_pos": Observation(observations.joint_pos, noise=0.01),
     "joint_vel": Observation(observations.joint_vel, scale=0.05, noise=1.0),
     "last_action": Observation(observations.last_action, scale=PAPER_ACTION),
@@ -79,13 +81,13 @@ FRAME = {
 }
 
 PRIVILEGED: dict[str, Term] = {
-    "masses": observations.ModelValues("body_mass", (go2_d1.TRUNK, go2_d1.HAND)),
-    "trunk_com": observations.ModelValues("body_ipos", (go2_d1.TRUNK,), vector=True),
-    "friction": observations.ModelValues("geom_friction", go2_d1.FEET),
+    "masses": observations.ModelValues("body_mass", (ROBOT.base, go2_d1.HAND)),
+    "trunk_com": observations.ModelValues("body_ipos", (ROBOT.base,), vector=True),
+    "friction": observations.ModelValues("geom_friction", ROBOT.feet),
     "leg_gains": observations.ModelValues("actuator_gainprm", go2_d1.LEGS),
-    "linear_velocity": observations.LinearVelocity(go2_d1.TRUNK),
+    "linear_velocity": observations.LinearVelocity(ROBOT.base),
     "height": observations.stance_height,
-    "foot_height": observations.Heights(go2_d1.FEET),
+    "foot_height": observations.Heights(ROBOT.feet),
     "gripper_error": observations.GripperError(go2_d1.GRIPPER),
 }
 
@@ -94,7 +96,7 @@ REWARDS = {
     "linear_tracking": Reward(rewards.PlanarTracking(width=0.2), 2.0),
     "yaw_tracking": Reward(rewards.YawTracking(width=0.2, wobble=0.0), 0.5),
     "air_time": Reward(rewards.AirTimeAtTouchdown(FEET), 2.0),
-    "foot_height": Reward(rewards.LowFeet(go2_d1.FEET[:2]), -1.0),
+    "foot_height": Reward(rewards.LowFeet(ROBOT.feet[:2]), -1.0),
     "swing_force": Reward(rewards.SwingForce(TROT, FEET), -2.0),
     "stance_velocity": Reward(rewards.StanceVelocity(TROT), -2.0),
     "torque": Reward(rewards.Torque(go2_d1.LEGS), -2.5e-5),
@@ -110,7 +112,7 @@ REWARDS = {
     "roll": Reward(rewards.base_roll, -2.0),
     "tilt_rate": Reward(rewards.base_tilt_rate, -0.2),
     "height": Reward(rewards.HeightError(workspace.HEIGHT), -5.0),
-    "hip_pose": Reward(rewards.Deviation(go2_d1.each("hip_joint")), -0.3),
+    "hip_pose": Reward(rewards.Deviation(ROBOT.joints_like("hip")), -0.3),
     "collision": Reward(rewards.Collisions(BODY), -10.0),
     "joint_limits": Reward(rewards.JointLimits(share=1.0, joints=go2_d1.LEGS), -10.0),
     "work": Reward(rewards.NetPower(go2_d1.LEGS), -0.003),
@@ -119,7 +121,7 @@ REWARDS = {
 }
 
 RANDOMIZATION: dict[str, Event] = {
-    "start_pose": events.Scatter(go2_d1.TRUNK, distance=0.5, yaw=math.pi / 2),
+    "start_pose": events.Scatter(ROBOT.base, distance=0.5, yaw=math.pi / 2),
     "start_joints": events.ScatterJoints(share=0.2, offset=0.0, lift=0.05),
     "start_velocity": events.Shove(0.1, dofs=6),
     "terrain": events.PickTerrain(),
@@ -128,8 +130,8 @@ RANDOMIZATION: dict[str, Event] = {
     "friction": events.Randomize(
         "geom_friction", "_foot", 0.3, 3.0, operation="set", axes=(0,), shared=True
     ),
-    "payload": events.Randomize("body_mass", go2_d1.TRUNK, 0.0, 2.5),
-    "trunk_com": events.Randomize("body_ipos", go2_d1.TRUNK, -0.15, 0.15),
+    "payload": events.Randomize("body_mass", ROBOT.base, 0.0, 2.5),
+    "trunk_com": events.Randomize("body_ipos", ROBOT.base, -0.15, 0.15),
     "motor_strength": events.Randomize(
         "actuator_gainprm",
         "hip|thigh|calf|arm",
@@ -143,9 +145,9 @@ RANDOMIZATION: dict[str, Event] = {
 }
 
 
-def scene(*props: str, bumps: bool = True) -> mujoco.MjSpec:
+def scene(*props: Path, bumps: bool = True) -> mujoco.MjSpec:
     """The robot and `props` on the floor, with the contact settings that a grip needs."""
-    spec = compose("ground", "go2_d1", *props, lit=go2_d1.TRUNK)
+    spec = ROBOT.scene(*props)
     if bumps:
         add_bumps(spec, BUMP_HEIGHT)
     for pad in PADS:
@@ -153,7 +155,7 @@ def scene(*props: str, bumps: bool = True) -> mujoco.MjSpec:
     spec.stat.extent = 1.35
     for joint in go2_d1.LEGS:
         spec.actuator(joint).nsample = SUBSTEPS
-    for joint in go2_d1.each("calf_joint"):
+    for joint in ROBOT.joints_like("calf"):
         spec.actuator(joint).forcerange = -CALF_TORQUE, CALF_TORQUE
     option, disable = spec.option, mujoco.mjtDisableBit
     option.timestep = TIMESTEP
@@ -176,8 +178,8 @@ def at_rate(task: Task, rate: object) -> Task:
 TASK = Task(
     scene=scene,
     substeps=SUBSTEPS,
-    root=go2_d1.TRUNK,
-    pose=go2_d1.POSE,
+    root=ROBOT.base,
+    pose=ROBOT.pose,
     action=JointTargets(
         {joint: PAPER_ACTION * step for joint, step in PAPER_STEP.items()},
         period=TIMESTEP * SUBSTEPS,
@@ -191,7 +193,7 @@ TASK = Task(
     },
     rewards=REWARDS,
     terminations={
-        "tilt": terminations.Tilted(go2_d1.TRUNK, round(math.degrees(0.8), 2)),
+        "tilt": terminations.Tilted(ROBOT.base, round(math.degrees(0.8), 2)),
         "height": terminations.Sunk(0.1),
     },
     events={

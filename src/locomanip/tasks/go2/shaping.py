@@ -9,6 +9,7 @@ from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_
 from locomanip.core.task import Command
 from locomanip.maths import length, squared
 from locomanip.robots import go2_d1
+from locomanip.robots.go2_d1 import ROBOT
 from locomanip.sensors import ground
 from locomanip.tasks.go2 import workspace
 from locomanip.tasks.go2.arm_track import FEET, PAPER_ACTION, TROT
@@ -58,7 +59,7 @@ def low_swing(state: State) -> Array:
     """How far the swinging feet are below an arc that clears the bumps, in m."""
     level = ground.ground_level(state)[:, None]
     arc = -state.xp.sin(2 * state.xp.pi * TROT.foot_phases(state))
-    heights = sensors.position(state, go2_d1.FEET)[..., 2] - go2_d1.FOOT_RADIUS - level
+    heights = sensors.position(state, ROBOT.feet)[..., 2] - go2_d1.FOOT_RADIUS - level
     short = ((CLEARANCE + level) * arc - heights).clip(0.0, None)
     return (short * (arc > 0.3)).sum(-1) * walking(state)
 
@@ -70,9 +71,9 @@ def missed_stance(state: State) -> Array:
 
 def restlessness(state: State) -> Array:
     """At rest: the speeds of the trunk, in m/s and in rad/s over 3, and the feet's mean speed."""
-    trunk = squared(sensors.local_linear_velocity(state, go2_d1.TRUNK))
-    trunk = trunk + squared(sensors.local_angular_velocity(state, go2_d1.TRUNK)) / 9
-    feet = length(sensors.linear_velocity(state, go2_d1.FEET)).mean(-1)
+    trunk = squared(sensors.local_linear_velocity(state, ROBOT.base))
+    trunk = trunk + squared(sensors.local_angular_velocity(state, ROBOT.base)) / 9
+    feet = length(sensors.linear_velocity(state, ROBOT.feet)).mean(-1)
     return (trunk**0.5 + feet) * ~walking(state)
 
 
@@ -83,7 +84,7 @@ def from_stance(state: State) -> Array:
 
 
 def _place(state: State) -> Array:
-    point = sensors.position(state, go2_d1.TRUNK)
+    point = sensors.position(state, ROBOT.base)
     return state.xp.hstack((point[:, :2], ground.heading(state)[:, None]))
 
 

@@ -6,6 +6,7 @@ switches on stands in for the grip. The policy is that of `H12ForceStand-v0`.
 
 import math
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import mujoco
@@ -16,12 +17,15 @@ from locomanip.core import Array, Event, State, Task, Term, Viewpoint
 from locomanip.kinematics import Chain
 from locomanip.maths import turn
 from locomanip.robots import h1_2
+from locomanip.robots.h1_2 import ROBOT
+from locomanip.robots.humanoid import both
 from locomanip.tasks.h1_2 import standing as shared
 
-TIPS, GRIPS = h1_2.both("tip"), h1_2.both("grip")
+PROPS = Path(__file__).with_name("props")
+TIPS, GRIPS = both("tip"), both("grip")
 GRIP = events.Grip("grip", (GRIPS[1], "handle"), after=4.7)
 """A hand that grips before it has settled goes on to press against the handle."""
-IDLE_BODIES = (h1_2.PELVIS, h1_2.TORSO, *h1_2.both("hip_roll_link"), "left_elbow_link")
+IDLE_BODIES = (ROBOT.base, h1_2.TORSO, *both("hip_roll_link"), "left_elbow_link")
 """To come to rest on the furniture with one of these is to fall."""
 
 LIFT = (-0.06, 0.0, 0.15)
@@ -35,7 +39,7 @@ SEAL = events.Seal("door", torque=20.0 * 0.42, angle=0.02)
 
 def scene(prop: str) -> mujoco.MjSpec:
     """The H1-2 before a prop, with a massless body at the end of each arm to feel the load."""
-    spec = shared.scene(prop)
+    spec = shared.scene(PROPS / f"{prop}.xml")
     for tip, grip in zip(map(spec.site, TIPS), GRIPS, strict=True):
         tip.parent.add_body(name=grip, pos=tip.pos).add_site(name=grip, group=5)
     hand, handle = GRIP.sites

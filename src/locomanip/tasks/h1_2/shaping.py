@@ -6,10 +6,11 @@ from locomanip import observations, rewards, sensors
 from locomanip.core import VECTOR, Array, Observation, Sensor, State, Task, Term, with_slots
 from locomanip.maths import length, squared
 from locomanip.robots import h1_2
+from locomanip.robots.h1_2 import ROBOT
 from locomanip.tasks.h1_2.standing import FEET
 
-HANDS_IN_PLACE = rewards.HandsInPlace(h1_2.HANDS, h1_2.FEET, stance=(0.02, 0.0, 0.96))
-FOOT_TRAVEL = rewards.FootTravel(h1_2.FEET)
+HANDS_IN_PLACE = rewards.HandsInPlace(h1_2.HANDS, ROBOT.feet, stance=(0.02, 0.0, 0.96))
+FOOT_TRAVEL = rewards.FootTravel(ROBOT.feet)
 PENDULUM_SECONDS = 0.31
 """The root of the centre of mass's height over gravity."""
 SOLE_MIDDLE = 0.044
@@ -22,23 +23,23 @@ def hand_drift(state: State) -> Array:
     return HANDS_IN_PLACE.drift(state)
 
 
-@with_slots(VECTOR.per(h1_2.FEET))
+@with_slots(VECTOR.per(ROBOT.feet))
 def balance(state: State) -> Array:
     """The robot's centre of mass as seen from each foot, in world axes."""
-    centre = state.read(Sensor("subtreecom", h1_2.PELVIS, types=("body",)))
-    return centre[:, None] - sensors.position(state, h1_2.FEET)
+    centre = state.read(Sensor("subtreecom", ROBOT.base, types=("body",)))
+    return centre[:, None] - sensors.position(state, ROBOT.feet)
 
 
 @with_slots(VECTOR)
 def capture_point(state: State) -> Array:
     """Where the feet would have to be to stop the robot, as seen from the middle of them."""
-    velocity = state.read(Sensor("subtreelinvel", h1_2.PELVIS, types=("body",)))
+    velocity = state.read(Sensor("subtreelinvel", ROBOT.base, types=("body",)))
     return balance(state).mean(1) + velocity * PENDULUM_SECONDS
 
 
 def imbalance(state: State) -> Array:
     """How far the capture point is from the middle of the soles, in m."""
-    middle = SOLE_MIDDLE * sensors.axis(state, "x", h1_2.FEET).mean(1)
+    middle = SOLE_MIDDLE * sensors.axis(state, "x", ROBOT.feet).mean(1)
     return length((capture_point(state) - middle)[:, :2])
 
 
@@ -48,8 +49,8 @@ def missed_step(state: State) -> Array:
     Noise alone hardly ever takes a step, so each part of one counts: shifting the weight, lifting
     a foot, and swinging it.
     """
-    xp, feet = state.xp, sensors.position(state, h1_2.FEET)
-    soles = feet + SOLE_MIDDLE * sensors.axis(state, "x", h1_2.FEET)
+    xp, feet = state.xp, sensors.position(state, ROBOT.feet)
+    soles = feet + SOLE_MIDDLE * sensors.axis(state, "x", ROBOT.feet)
     ways = ((capture_point(state) + feet.mean(1))[:, None] - soles)[..., :2]
     span = ways[:, 0] - ways[:, 1]
     between = ((ways[:, 0] * span).sum(-1) / (squared(span) + 1e-6)).clip(0.0, 1.0)
@@ -57,7 +58,7 @@ def missed_step(state: State) -> Array:
     need = ((length(beyond) - 0.09) / 0.06).clip(0.0, 1.0)
 
     lifted = (abs(feet[:, 0, 2] - feet[:, 1, 2]) / 0.07).clip(0.0, 1.0)
-    towards = (sensors.linear_velocity(state, h1_2.FEET)[..., :2] * beyond[:, None]).sum(-1)
+    towards = (sensors.linear_velocity(state, ROBOT.feet)[..., :2] * beyond[:, None]).sum(-1)
     swung = (xp.amax(towards, -1) / (1.5 * length(beyond) + 1e-6)).clip(0.0, 1.0)
     return need * (1 - 0.2 * _weight_shift(state) - 0.3 * lifted - 0.5 * swung)
 
@@ -88,7 +89,7 @@ class Toppling:
 @with_slots(VECTOR)
 def heading(state: State) -> Array:
     """Where the base faces."""
-    return sensors.axis(state, "x", h1_2.PELVIS)
+    return sensors.axis(state, "x", ROBOT.base)
 
 
 REWARDS: dict[str, Term] = {

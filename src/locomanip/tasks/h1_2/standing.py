@@ -5,6 +5,7 @@ After "FAME" (arXiv 2603.08961). One policy runs in all of them.
 
 import math
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import mujoco
@@ -13,7 +14,9 @@ from locomanip import events, observations, rewards, terminations
 from locomanip.actions.joints import JointTargets
 from locomanip.commands.velocity import VELOCITY_SLOTS
 from locomanip.core import Event, History, Observation, Reward, Task, Term
-from locomanip.robots import compose, h1_2, skins
+from locomanip.robots import h1_2, skins
+from locomanip.robots.h1_2 import ROBOT
+from locomanip.robots.humanoid import both
 from locomanip.sensors import Contacts
 
 TIMESTEP, SUBSTEPS, MAX_DELAY = 0.005, 4, 3
@@ -22,37 +25,34 @@ PAPER_STEP = 0.25
 PAPER_ACTION = 5.0
 """An action of 1 here is an action of 5 in the paper."""
 HEIGHT = 1.0
-START_HEIGHT = 1.015
-"""Of the pelvis in the default pose, with the soles just on the floor."""
 FRAMES = 3
 
-FEET = Contacts(h1_2.FEET, against="floor")
-HIPS = tuple(joint for joint in h1_2.LEGS if "hip" in joint)
+FEET = Contacts(ROBOT.feet, against="floor")
 
 FRAME = {
     "command": Observation(observations.Constant((0.0, 0.0, 0.0), VELOCITY_SLOTS)),
     "height": Observation(observations.Constant((HEIGHT,))),
-    "gyro": Observation(observations.AngularVelocity(h1_2.TORSO), scale=0.25, noise=0.5),
-    "gravity": Observation(observations.Gravity(h1_2.TORSO), noise=0.05),
+    "gyro": Observation(observations.AngularVelocity(ROBOT.imu), scale=0.25, noise=0.5),
+    "gravity": Observation(observations.Gravity(ROBOT.imu), noise=0.05),
     "joint_pos": Observation(observations.joint_pos, noise=0.02),
     "joint_vel": Observation(observations.joint_vel, scale=0.05, noise=2.0),
     "last_action": Observation(observations.last_action, scale=PAPER_ACTION),
 }
 
 REWARDS = {
-    "height": Reward(rewards.StanceHeight(h1_2.FEET, HEIGHT, ankle=0.04), 3.0),
+    "height": Reward(rewards.StanceHeight(ROBOT.feet, HEIGHT, ankle=0.04), 3.0),
     "vertical_speed": Reward(rewards.vertical_speed, -5.0),
     "tilt_rate": Reward(rewards.base_tilt_rate, -0.1),
     "tilt": Reward(rewards.base_tilt, -3.0),
     "stand_still": Reward(rewards.FeetLifted(FEET), -0.8),
-    "hip_pose": Reward(rewards.Deviation(HIPS), -0.2),
-    "ankle_pose": Reward(rewards.Deviation(h1_2.both("ankle_roll_joint")), -0.5),
-    "knee_shaping": Reward(rewards.KneeShaping(h1_2.both("knee_joint"), HEIGHT), -1.5),
+    "hip_pose": Reward(rewards.Deviation(ROBOT.joints_like("hip")), -0.2),
+    "ankle_pose": Reward(rewards.Deviation(ROBOT.joints_like("ankle_roll")), -0.5),
+    "knee_shaping": Reward(rewards.KneeShaping(ROBOT.joints_like("knee"), HEIGHT), -1.5),
     "target_tracking": Reward(rewards.TargetError(h1_2.LEGS), -0.1),
     "joint_acceleration": Reward(rewards.speed_change, -2.5e-5),
-    "foot_spacing": Reward(rewards.Spacing(h1_2.FEET, 0.3, 0.4), -0.5),
+    "foot_spacing": Reward(rewards.Spacing(ROBOT.feet, 0.3, 0.4), -0.5),
     "knee_spacing": Reward(
-        rewards.Spacing(h1_2.both("knee_link") + h1_2.both("hip_yaw_link"), 0.6, 0.8), -1.0
+        rewards.Spacing(both("knee_link") + both("hip_yaw_link"), 0.6, 0.8), -1.0
     ),
     "feet_parallel": Reward(rewards.FeetSplayed(h1_2.SOLE_SITES), -2.5),
     "feet_flat": Reward(rewards.FeetTilted(h1_2.SOLE_SITES), -2.0),
@@ -68,12 +68,12 @@ REWARDS = {
     "action_overshoot": Reward(rewards.TargetOvershoot(h1_2.LEGS), -1.0 / PAPER_STEP),
     "joint_limits": Reward(rewards.JointLimits(share=0.975), -2.0),
     "joint_speed": Reward(rewards.JointSpeed(h1_2.LEGS), -5e-3),
-    "speed_limits": Reward(rewards.SpeedLimits(h1_2.LEG_SPEED_LIMITS), -2e-3),
+    "speed_limits": Reward(rewards.SpeedLimits(ROBOT.speed_limits), -2e-3),
     "torque_limits": Reward(rewards.TorqueLimits(h1_2.LEGS), -0.1),
 }
 
 TERMINATIONS: dict[str, Term] = {
-    "tilt": terminations.Tilted(h1_2.PELVIS, round(math.degrees(math.asin(0.8)), 2)),
+    "tilt": terminations.Tilted(ROBOT.base, round(math.degrees(math.asin(0.8)), 2)),
     "torso_contact": terminations.Struck(Contacts((h1_2.TORSO,), against="floor"), force=10.0),
 }
 
@@ -104,10 +104,9 @@ RANDOMIZATION: dict[str, Event] = {
 }
 
 
-def scene(*props: str) -> mujoco.MjSpec:
+def scene(*props: Path) -> mujoco.MjSpec:
     """The H1-2 and `props` on a flat floor. The robot faces along x."""
-    spec = compose("ground", "h1_2", *props, lit=h1_2.PELVIS)
-    spec.body(h1_2.PELVIS).pos = (0.0, 0.0, START_HEIGHT)
+    spec = ROBOT.scene(*props)
     spec.stat.extent = 2.0
     for joint in h1_2.LEGS:
         spec.actuator(joint).nsample = MAX_DELAY
@@ -129,14 +128,14 @@ def task(*, hand_force: Term, loaded: tuple[str, ...], **own: Any) -> Task:
     sensed = FRAME | context
     return Task(
         substeps=SUBSTEPS,
-        root=h1_2.PELVIS,
-        pose=h1_2.POSE,
+        root=ROBOT.base,
+        pose=ROBOT.pose,
         action=JointTargets(dict.fromkeys(h1_2.LEGS, PAPER_ACTION * PAPER_STEP)),
         observations=sensed,
         history=(History(tuple(FRAME), FRAMES), History(tuple(context), FRAMES)),
         critic_observations={
             **{name: entry._replace(noise=0.0) for name, entry in sensed.items()},
-            "linear_velocity": Observation(observations.LinearVelocity(h1_2.PELVIS), scale=2.0),
+            "linear_velocity": Observation(observations.LinearVelocity(ROBOT.base), scale=2.0),
         },
         rewards=REWARDS,
         options={"force_source": _ForceSource(loaded), "skin": skins.H1_2},

@@ -1,9 +1,10 @@
 """`Go2Chip-v0`: move a potato chip of hidden width to a plate, neither breaking nor losing it."""
 
 from locomanip.core import Array, State
-from locomanip.tasks.touch import food, station
+from locomanip.tasks.touch import station
 from locomanip.tasks.touch.hierarchy import make_task
 from locomanip.tasks.touch.judging import touches
+from locomanip.tasks.touch.props import food
 from locomanip.tasks.touch.station import Station, drawn
 
 CHIP, POST = "chip", "post"

@@ -11,7 +11,7 @@ import numpy as np
 from locomanip.core import Array, Controller, State
 from locomanip.robots import go2_d1
 from locomanip.tasks.go2 import arm_track as stage_1
-from locomanip.tasks.touch import low_level as whole_body
+from locomanip.tasks.touch.levels import whole_body
 
 WEIGHTS = Path(__file__).with_name("controller.npz")
 """Part of the six tasks' dynamics: a change to it raises their versions."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from locomanip.core import SCALAR, Array, State, with_slots
-from locomanip.tasks.touch import food, station
+from locomanip.tasks.touch import station
 from locomanip.tasks.touch.hierarchy import make_task
+from locomanip.tasks.touch.props import food
 from locomanip.tasks.touch.station import Station, geom_values
 
 FRUIT, LOOK = "fruit", "fruit_look"

@@ -11,10 +11,10 @@ from locomanip.core import SUCCESS, Array, Image, Marker, Observation, Reward, S
 from locomanip.events import LimitSpin
 from locomanip.robots import go2_d1, skins
 from locomanip.tasks.go2 import arm_track as stage_1
-from locomanip.tasks.touch import low_level as whole_body
-from locomanip.tasks.touch import planning, station
+from locomanip.tasks.touch import station
 from locomanip.tasks.touch.controller import controller
-from locomanip.tasks.touch.joints import at_joint_level
+from locomanip.tasks.touch.levels import planning, whole_body
+from locomanip.tasks.touch.levels.joints import at_joint_level
 from locomanip.tasks.touch.station import Drawn, FixturePoses, Station
 
 IMAGE_SIZE, MAX_IMAGE_SIDE = (96, 72), 2048
@@ -45,8 +45,8 @@ def make_task(own: Station) -> Task:
     return Task(
         scene=partial(station.scene, *own.props),
         substeps=stage_1.SUBSTEPS,
-        root=go2_d1.TRUNK,
-        pose=go2_d1.POSE,
+        root=go2_d1.ROBOT.base,
+        pose=go2_d1.ROBOT.pose,
         action=plan.Plan(),
         controller=controller(),
         commands=whole_body.COMMANDS,

@@ -4,9 +4,9 @@ from dataclasses import replace
 from math import radians
 
 from locomanip.core import Reward, Viewpoint
-from locomanip.tasks.touch import marker
 from locomanip.tasks.touch.hierarchy import make_task
 from locomanip.tasks.touch.judging import Distance
+from locomanip.tasks.touch.props import marker
 from locomanip.tasks.touch.station import Station
 
 STATION = Station(

@@ -7,9 +7,10 @@ from locomanip import sensors
 from locomanip.core import Array, Reward, Slots, State, Viewpoint, with_slots
 from locomanip.maths import length
 from locomanip.robots import go2_d1
-from locomanip.tasks.touch import marker, station
+from locomanip.tasks.touch import station
 from locomanip.tasks.touch.hierarchy import make_task
 from locomanip.tasks.touch.judging import Distance, ever
+from locomanip.tasks.touch.props import marker
 from locomanip.tasks.touch.station import Station, deviation, drawn, vector
 
 CRADLE = "cradle"
@@ -52,10 +53,10 @@ class Finished:
         state.provide(_STAGES)
         turned = marker.ever_turned(state, self.degrees)
         stands, passed = marker.inserted(state) & turned, stages(state)
-        distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
+        distance = length(sensors.position(state, go2_d1.ROBOT.base, marker.SOCKET)[:, :2])
         state.put(passed[:, 2], passed[:, 1] == 0, distance)
         passed[:, 0], passed[:, 1] = turned, ever(state, "inserted", stands)
-        upright = sensors.up(state, go2_d1.TRUNK)[:, 2] > UPRIGHT
+        upright = sensors.up(state, go2_d1.ROBOT.base)[:, 2] > UPRIGHT
         return stands & upright & (distance >= passed[:, 2] + BACK)
 
 
@@ -83,7 +84,7 @@ def inserting_cost(state: State) -> Array:
 
 def leaving_cost(state: State) -> Array:
     """The share of the 0.3 m that the robot has yet to step back after that."""
-    distance = length(sensors.position(state, go2_d1.TRUNK, marker.SOCKET)[:, :2])
+    distance = length(sensors.position(state, go2_d1.ROBOT.base, marker.SOCKET)[:, :2])
     return (1 - (distance - stages(state)[:, 2]) / BACK).clip(0.0, 1.0)
 
 

@@ -3,7 +3,7 @@
 from locomanip.core import Array, Observation, State, Term
 from locomanip.tasks.go2 import shaping as stage_1
 from locomanip.tasks.go2.arm_track import LEFT_PAD
-from locomanip.tasks.touch.low_level import TouchError
+from locomanip.tasks.touch.levels.whole_body import TouchError
 
 
 def touch_precision(state: State) -> Array:

@@ -20,6 +20,7 @@ from locomanip.robots import go2_d1
 from locomanip.sensors.joints import qpos_index
 from locomanip.sensors.servos import set_targets
 from locomanip.tasks.go2 import arm_track as stage_1
+from locomanip.tasks.touch.props import prop_file
 
 Ranges = Mapping[str, tuple[float, float]]
 PADS = tuple(go2_d1.PAD_FACES)
@@ -30,7 +31,7 @@ class Station:
     """A task, apart from how the robot is controlled."""
 
     props: tuple[str, ...]
-    """Models in `robots/assets`."""
+    """The names of models in `props/`, or the paths of MJCF files."""
     seconds: float
     variables: Ranges
     """Drawn for each episode, and read with `drawn`."""
@@ -55,7 +56,7 @@ class Station:
 
 def scene(*props: str) -> mujoco.MjSpec:
     """The robot on the flat floor. Objects, which have collision bit 4, meet only its gripper."""
-    spec = stage_1.scene(*props, bumps=False)
+    spec = stage_1.scene(*map(prop_file, props), bumps=False)
     for name in (*PADS, "left_finger", "right_finger", "palm"):
         spec.geom(name).conaffinity |= 4
     if spec.geom("chip"):  # The usual contacts are too soft for 2 g.

@@ -12,8 +12,9 @@ from locomanip.core import Event, Observation, Reward, Viewpoint
 from locomanip.events import LimitSpin
 from locomanip.robots import go2_d1, skins
 from locomanip.tasks.go2 import arm_track as stage_1
-from locomanip.tasks.touch import low_level as whole_body
-from locomanip.tasks.touch import replay, station
+from locomanip.tasks.touch import station
+from locomanip.tasks.touch.clips import replay
+from locomanip.tasks.touch.levels import whole_body
 
 PROPS = ("marker", "cradle", "ledge", "socket", "valve", "chip", "serving")
 STORE = 30.0
@@ -46,7 +47,7 @@ def scene() -> mujoco.MjSpec:
     """The props of every task that the paper scores."""
     spec = station.scene(*PROPS)
     for body in spec.worldbody.bodies:
-        if body.name != go2_d1.TRUNK:
+        if body.name != go2_d1.ROBOT.base:
             body.pos[0] -= STORE
     return spec
 

@@ -20,7 +20,7 @@ _POOLED = {f"pooled_{axis}": PAPER[f"rmse_{axis}"] for axis in ("vx", "vy", "yaw
 
 _GAIT = Protocol(
     gait.gait_by_direction,
-    fits=lambda task: generic.tracks_velocity(task) and tuple(task.pose) == g1.JOINTS,
+    fits=lambda task: generic.tracks_velocity(task) and tuple(task.pose) == g1.ROBOT.joints,
 )
 WALK = {
     "random": generic.RANDOM,

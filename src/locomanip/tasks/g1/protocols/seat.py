@@ -8,7 +8,7 @@ from locomanip.core.registry import task_of
 from locomanip.evaluation import tracking
 from locomanip.evaluation.rollouts import Trial
 from locomanip.maths import squared
-from locomanip.robots import chair
+from locomanip.tasks.g1 import chair
 
 
 def squared_seat_drift(state: State) -> Array:

@@ -9,7 +9,7 @@ from locomanip.tasks.go2.protocols.tracking import whole_body
 
 
 def _has_goals(task: Task) -> bool:
-    return {VELOCITY, GRIPPER} <= set(task.commands) and tuple(task.pose) == go2_d1.JOINTS
+    return {VELOCITY, GRIPPER} <= set(task.commands) and tuple(task.pose) == go2_d1.ROBOT.joints
 
 
 ARM_TRACK = {

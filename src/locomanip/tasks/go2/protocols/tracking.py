@@ -35,7 +35,7 @@ def in_step(state: State) -> Array:
 
 def trunk_speed(state: State) -> Array:
     """In m/s."""
-    return length(sensors.linear_velocity(state, go2_d1.TRUNK))[:, None]
+    return length(sensors.linear_velocity(state, go2_d1.ROBOT.base))[:, None]
 
 
 def lasting(trial: Trial, seconds: float) -> dict[str, Any]:

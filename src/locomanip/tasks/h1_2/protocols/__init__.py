@@ -11,7 +11,7 @@ from locomanip.tasks.h1_2.protocols.paired import paired_trials
 
 
 def _is_loaded(task: Task) -> bool:
-    return {POSE, FORCE} <= set(task.commands) and tuple(task.pose) == h1_2.JOINTS
+    return {POSE, FORCE} <= set(task.commands) and tuple(task.pose) == h1_2.ROBOT.joints
 
 
 STAND = {

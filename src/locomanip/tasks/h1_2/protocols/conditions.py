@@ -13,7 +13,7 @@ CONDITIONS: dict[str, Any] = {
     "noise": 0.0,
     "max_episode_steps": 500,
     "terminations": {
-        "the protocol's tilt": Tilted(h1_2.PELVIS, FALLEN_DEGREES),
+        "the protocol's tilt": Tilted(h1_2.ROBOT.base, FALLEN_DEGREES),
         "the protocol's height": Sunk(FALLEN_HEIGHT),
     },
 }

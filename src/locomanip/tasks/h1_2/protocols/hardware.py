@@ -8,14 +8,14 @@ import numpy as np
 from locomanip.core import Array, State
 from locomanip.evaluation.report import Estimate, Report
 from locomanip.evaluation.rollouts import Trial
-from locomanip.robots import h1_2
+from locomanip.robots import humanoid
 from locomanip.sensors.joints import joint_index, joint_torque
 from locomanip.tasks.h1_2.force_stand import HARDWARE_LOADS
 from locomanip.tasks.h1_2.protocols.conditions import CONDITIONS
 from locomanip.tasks.h1_2.standing import SUBSTEPS, TIMESTEP
 
 PARTS = "hip_pitch", "ankle_pitch", "elbow"
-JOINTS = tuple(joint for part in PARTS for joint in h1_2.both(f"{part}_joint"))
+JOINTS = tuple(joint for part in PARTS for joint in humanoid.both(f"{part}_joint"))
 
 
 def angles_and_torques(state: State) -> Array:
@@ -54,7 +54,7 @@ def _draw(traces: dict[str, np.ndarray], report: Report, figure: Any) -> None:
         for (load, trace), pair in zip(traces.items(), row.reshape(-1, 2), strict=True):
             seconds = np.arange(1, len(trace) + 1) * TIMESTEP * SUBSTEPS
             for axes, values, unit in zip(pair, trace.swapaxes(0, 1), ("rad", "N m"), strict=True):
-                axes.plot(seconds, values[:, 2 * part : 2 * part + 2], lw=0.8, label=h1_2.SIDES)
+                axes.plot(seconds, values[:, 2 * part : 2 * part + 2], lw=0.8, label=humanoid.SIDES)
                 axes.set_title(f"{load}: {name.replace('_', ' ')}, {unit}", size=10)
     grid[0, 0].legend()
     figure.supxlabel("time, s")

@@ -19,8 +19,8 @@ def chore(trial: Trial, episodes: int = 10) -> dict[str, Any]:
     """The shift and the tilt are each episode's peak, and then the median over the episodes."""
     path: Any = task_of(trial.env_id).commands[HAND]
     measures = {
-        "place": lambda state: sensors.position(state, h1_2.PELVIS)[:, :2],
-        "upright": lambda state: sensors.up(state, h1_2.PELVIS)[:, 2],
+        "place": lambda state: sensors.position(state, h1_2.ROBOT.base)[:, :2],
+        "upright": lambda state: sensors.up(state, h1_2.ROBOT.base)[:, 2],
         "done": DONE[path.carry],
     }
     tracks = trial.record(episodes, measures, **CONDITIONS)

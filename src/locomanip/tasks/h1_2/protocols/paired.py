@@ -25,7 +25,7 @@ THRESHOLDS_MM = 150, 250
 
 _MEASURES = {
     "hands": lambda state: sensors.position(state, h1_2.HANDS),
-    "feet": lambda state: sensors.position(state, h1_2.FEET)[..., :2],
+    "feet": lambda state: sensors.position(state, h1_2.ROBOT.feet)[..., :2],
 }
 
 

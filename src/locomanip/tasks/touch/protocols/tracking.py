@@ -18,8 +18,8 @@ from locomanip.maths import length
 from locomanip.robots import go2_d1
 from locomanip.tasks.go2.arm_track import LEFT_PAD
 from locomanip.tasks.go2.protocols.tracking import conditional, counted, gripper_errors
-from locomanip.tasks.touch import replay
-from locomanip.tasks.touch.low_level import TouchError
+from locomanip.tasks.touch.clips import replay
+from locomanip.tasks.touch.levels.whole_body import TouchError
 
 PLOTTED_EPISODES, PLOTTED_SCENE = 12, 2
 

@@ -39,5 +39,5 @@ def commanded_width(state: State) -> Array:
 def base(state: State) -> Array:
     """The trunk's place, in m, its yaw, in rad, and 1 if it was last told to walk."""
     walking = (planned(state)[:, -3:] != 0).any(-1)
-    place = sensors.position(state, go2_d1.TRUNK)
+    place = sensors.position(state, go2_d1.ROBOT.base)
     return state.xp.stack((place[:, 0], place[:, 1], heading(state), 1.0 * walking), -1)

@@ -129,7 +129,7 @@
   </asset>
 
   <worldbody>
-    <body name="pelvis" pos="0 0 0.793" childclass="g1">
+    <body name="pelvis" pos="0 0 0.76" childclass="g1">
       <inertial mass="3.813" pos="0 0 -0.07605" fullinertia="0.010549 0.0093089 0.0079184 0 2.1e-06 0"/>
       <freejoint name="floating_base_joint"/>
       <site name="imu_in_pelvis" pos="0.04525 0 -0.08339"/>

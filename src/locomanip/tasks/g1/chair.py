@@ -1,5 +1,8 @@
-"""A passive chair on five casters. Its model is `assets/chair.xml`."""
+"""A passive chair on five casters."""
 
+from pathlib import Path
+
+FILE = Path(__file__).with_suffix(".xml")
 SEAT = "seat"
 """The body that carries the free joint, and its geom."""
 COLUMN = "lower_column"

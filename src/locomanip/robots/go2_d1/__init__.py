@@ -1,40 +1,44 @@
-"""The Unitree Go2 with a D1 arm and a tactile gripper. Its model is `assets/go2_d1.xml`."""
+"""The Unitree Go2 with a D1 arm and a tactile gripper."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 from locomanip.core import Array
 from locomanip.core.names import by_pattern
+from locomanip.robots.robot import Robot
 
 CORNERS = ("FR", "FL", "RR", "RL")
 
 
-def each(part: str) -> tuple[str, ...]:
-    """The name of this part on each leg."""
-    return tuple(f"{corner}_{part}" for corner in CORNERS)
+def each(*parts: str) -> tuple[str, ...]:
+    """These parts of each leg in turn."""
+    return tuple(f"{corner}_{part}" for corner in CORNERS for part in parts)
 
 
-LEGS = tuple(f"{corner}_{part}_joint" for corner in CORNERS for part in ("hip", "thigh", "calf"))
+LEGS = each("hip_joint", "thigh_joint", "calf_joint")
 ARM = tuple(f"arm_joint_{number}" for number in range(1, 7))
-JOINTS = LEGS + ARM
-"""In the order of Unitree's SDKs."""
-FINGERS = ("left_finger_joint", "right_finger_joint")
-
-TRUNK, HAND = "base_link", "arm_link_6"
-FEET = each("foot")
-"""Geoms, each with a site at its centre."""
-FOOT_RADIUS = 0.022
-GRIPPER = "gripper"
-"""The site between the pads. Its x axis runs along the fingers, and they close along y."""
-PAD_FACES = {"left_pad": "-y", "right_pad": "+y"}
-CAMERA = "wrist"
-
-POSE = by_pattern(
-    {"L_hip": 0.1, "R_hip": -0.1, "thigh": 0.8, "calf": -1.5, "_2": -1.57, "_3": 1.57}, JOINTS
-)
-"""Standing, with the arm folded."""
 ARM_SPEEDS = (1.05, 1.05, 1.05, 1.73, 1.73, 1.73)
 """In rad/s."""
+_STANDING = {"L_hip": 0.1, "R_hip": -0.1, "thigh": 0.8, "calf": -1.5}
+_FOLDED = {"arm_joint_2": -1.57, "arm_joint_3": 1.57}
+
+ROBOT = Robot(
+    file=Path(__file__).with_name("go2_d1.xml"),
+    base="base_link",
+    pose=by_pattern(_STANDING | _FOLDED, LEGS + ARM),
+    imu="base_link",
+    feet=each("foot"),
+    foot_frames=each("foot"),  # Each geom has a site at its centre.
+    speed_limits=dict(zip(ARM, ARM_SPEEDS, strict=True)),
+)
+
+FOOT_RADIUS = 0.022
+HAND, CAMERA = "arm_link_6", "wrist"
+GRIPPER = "gripper"
+"""The site between the pads. Its x axis runs along the fingers, and they close along y."""
+FINGERS = ("left_finger_joint", "right_finger_joint")
+PAD_FACES = {"left_pad": "-y", "right_pad": "+y"}
 FINGER_SPEED, OPENING = 0.02, 0.063
 """In m/s for each finger, and in m."""
 

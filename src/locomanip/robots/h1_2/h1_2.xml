@@ -43,7 +43,7 @@
   </asset>
 
   <worldbody>
-    <body name="pelvis" pos="0 0 1.03" childclass="h1_2">
+    <body name="pelvis" pos="0 0 1.015" childclass="h1_2">
       <inertial mass="5.983" pos="-0.0004 3.7e-05 -0.046864" fullinertia="0.0491684 0.00902584 0.0531559 -1.98937e-05 -4.84606e-05 3.46577e-06"/>
       <freejoint name="floating_base_joint"/>
       <geom name="pelvis" class="collision" fromto="0 -0.12 -0.12 0 0.12 -0.12" size="0.07"/>

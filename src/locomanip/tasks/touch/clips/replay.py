@@ -9,12 +9,13 @@ import numpy as np
 from locomanip.commands.plan import PLAN_PERIOD, move_target, planned, target
 from locomanip.commands.reach import HORIZON, walk_to_work
 from locomanip.core import Array, Event, State
-from locomanip.tasks.touch import chip, insert, planning, reorient, valve
+from locomanip.tasks.touch import chip, insert, reorient, valve
 from locomanip.tasks.touch import reorient_insert as whole
+from locomanip.tasks.touch.levels import planning
 from locomanip.tasks.touch.station import deviation, variable
 
 CLIPS = Path(__file__).with_name("clips.npz")
-"""`python -m examples.ppo.clips` writes it."""
+"""`python -m locomanip.tasks.touch.clips` writes it."""
 STATIONS = {
     "Go2Reorient-v0": reorient.STATION,
     "Go2Insert-v0": insert.STATION,

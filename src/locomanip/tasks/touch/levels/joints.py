@@ -12,7 +12,7 @@ from locomanip.events.arm import slew
 from locomanip.robots import go2_d1
 from locomanip.sensors.joints import joint_index, joint_slots
 from locomanip.tasks.go2 import arm_track as stage_1
-from locomanip.tasks.touch import low_level as whole_body
+from locomanip.tasks.touch.levels import whole_body
 from locomanip.tasks.touch.station import StartArm
 
 ARM_SCALE = 2.36

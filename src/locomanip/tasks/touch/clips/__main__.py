@@ -1,4 +1,4 @@
-"""Record the clips that `Go2TactileTrack-v0` plays: `python -m examples.ppo.clips FILE`.
+"""Record the clips of `Go2TactileTrack-v0`: `python -m locomanip.tasks.touch.clips FILE`.
 
 The scripted experts make them under the stage-1 policy. The file is part of that task, so
 replacing the shipped one raises the task's version.
@@ -15,7 +15,7 @@ from locomanip.actions import plan
 from locomanip.core.random import first_seed
 from locomanip.policies import Expert
 from locomanip.tasks.touch import station
-from locomanip.tasks.touch.replay import STATIONS
+from locomanip.tasks.touch.clips.replay import STATIONS
 
 NAMES = sorted({*station.SCATTER.ranges, *(n for own in STATIONS.values() for n in own.variables)})
 
