@@ -13,7 +13,7 @@ from locomanip.policies import reference_path
 
 LAYERS = [
     {"physics"},
-    {"core", "maths", "arrows"},
+    {"core", "maths"},
     {"rendering"},
     {"robots"},
     {"sensors"},

@@ -21,9 +21,9 @@ import warp as wp
 import locomanip
 from benchmarks.gpu import checks
 from benchmarks.gpu.workers import Result, Worker
-from locomanip.core.backends import MAX_THREADS, MAX_WORLDS
 from locomanip.core.checks import check_count
 from locomanip.core.files import replacing
+from locomanip.core.gym.backends import MAX_THREADS, MAX_WORLDS
 from locomanip.core.registry import spec_of
 from locomanip.physics import room
 from locomanip.physics.devices import open_device

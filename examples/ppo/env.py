@@ -15,9 +15,10 @@ from locomanip.commands import (
     PoseCommand,
     VelocityCommand,
 )
+from locomanip.core import Command
 from locomanip.core.random import first_seed
 from locomanip.core.registry import spec_of
-from locomanip.core.task import Command, Event, Observation, Task
+from locomanip.core.task import Event, Observation, Task
 from locomanip.events import Every, Scatter, Shove
 from locomanip.learning.ppo.settings import Config
 from locomanip.rewards import FootSlip, failure

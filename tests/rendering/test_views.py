@@ -13,9 +13,9 @@ from helpers import BY_TOUCH, DOOR, STAGE_2, WALK
 
 import locomanip
 from locomanip.core import Viewpoint
-from locomanip.core.displays import pictures
 from locomanip.core.env import TaskEnv
-from locomanip.core.viewing import eye_of, under_base, viewpoint_of
+from locomanip.rendering.displays import pictures
+from locomanip.rendering.views import eye_of, under_base, viewpoint_of
 from locomanip.tasks.touch.clips import replay
 
 WIDTH, HEIGHT = 640, 480
@@ -45,7 +45,7 @@ def hidden(env, point, viewpoint):
     x, y = x + WIDTH / 2, y + HEIGHT / 2
     if ray @ ahead < 0 or not (20 < x < WIDTH - 20 and 20 < y < HEIGHT - 20):
         return "the frame's edge"
-    for title, place, _ in pictures(state, 0, WIDTH, HEIGHT):
+    for title, place, _ in pictures(env.loop, 0, WIDTH, HEIGHT):
         if x < place.left + place.width and y < place.bottom + place.height:
             return title
     geom, length = np.zeros(1, np.int32), np.linalg.norm(ray)
@@ -82,7 +82,7 @@ def moments(env_id, env, seed):
 def test_the_work_is_in_sight_through_an_episode(any_id):
     env = gym.make(any_id, render_mode="rgb_array")
     own = env.unwrapped
-    viewpoint = viewpoint_of(own.loop.state)
+    viewpoint = viewpoint_of(own.loop)
     assert viewpoint.distance < 1.5 or any_id not in (*BY_TOUCH, STAGE_2)  # Their work is small.
     for seed in seeds_of(any_id, env):
         for _ in moments(any_id, env, seed):
@@ -92,7 +92,7 @@ def test_the_work_is_in_sight_through_an_episode(any_id):
 def test_the_models_own_camera_is_behind_the_refrigerator():
     env = TaskEnv(replace(locomanip.task_of(DOOR), viewpoint=None))
     env.reset(seed=1)
-    assert hidden(env, env.data.site("handle").xpos, viewpoint_of(env.loop.state)) == "fridge"
+    assert hidden(env, env.data.site("handle").xpos, viewpoint_of(env.loop)) == "fridge"
 
 
 def test_frames_are_taken_from_where_the_browser_starts():

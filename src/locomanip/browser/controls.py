@@ -1,5 +1,6 @@
 """The side panel: sliders for commands, and readings of the reward terms and the displays."""
 
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
@@ -7,8 +8,8 @@ import numpy as np
 import viser
 
 from locomanip.browser.inputs import Inputs
-from locomanip.core.displays import heat_map
 from locomanip.core.task import Panel
+from locomanip.rendering.displays import heat_map
 
 MAP_WIDTH = 320
 DECIMALS = 6
@@ -18,9 +19,15 @@ DECIMALS = 6
 class Sliders:
     """They follow the task's own command until the user moves one, and then hold it."""
 
-    def __init__(self, gui: viser.GuiApi, inputs: Inputs, env: Any, name: str) -> None:
+    def __init__(
+        self,
+        gui: viser.GuiApi,
+        inputs: Inputs,
+        env: Any,
+        name: str,
+        ranges: Mapping[str, tuple[float, float]],
+    ) -> None:
         self._env, self._name, self._state = env, name, env.loop.state
-        ranges = self._state.task.commands[name].ranges(self._state)
         with gui.add_folder(name, expand_by_default=len(ranges) <= 6):
             self._hold = inputs.watch(gui.add_checkbox(f"Hold {name}", False))
             self._sliders = [

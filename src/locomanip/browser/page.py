@@ -10,8 +10,9 @@ import viser
 from locomanip.browser.controls import Readings, Sliders, paragraph
 from locomanip.browser.inputs import Inputs
 from locomanip.browser.stage import Stage
-from locomanip.core.endings import Endings
-from locomanip.core.viewing import Pace, eye_of, viewpoint_of
+from locomanip.core.hooks import HasRanges
+from locomanip.rendering.endings import Endings
+from locomanip.rendering.views import Pace, eye_of, viewpoint_of
 
 HOST, PORT = "127.0.0.1", 8080
 STAGE_PERIOD, PANEL_PERIOD = 0.04, 0.1
@@ -44,7 +45,7 @@ class Page:
         self._state, gui = env.loop.state, self._server.gui
         gui.configure_theme(show_logo=False, show_share_button=False)
         gui.main_panel.dock_right()
-        viewpoint, camera = viewpoint_of(self._state), self._server.initial_camera
+        viewpoint, camera = viewpoint_of(env.loop), self._server.initial_camera
         camera.look_at, camera.position = viewpoint.target, eye_of(viewpoint)
         camera.fov = math.radians(env.model.vis.global_.fovy)
 
@@ -54,11 +55,11 @@ class Page:
         self._new = inputs.watch(gui.add_button("New episode"))
         self._paused = self._restart = False
         self._sliders = [
-            Sliders(gui, inputs, env, name)
-            for name, command in self._state.task.commands.items()
-            if hasattr(command, "ranges")
+            Sliders(gui, inputs, env, name, command.ranges(self._state))
+            for name, command in env.loop.task.commands.items()
+            if isinstance(command, HasRanges)
         ]
-        self._readings, self._stage = Readings(gui, env), Stage(self._server.scene, self._state)
+        self._readings, self._stage = Readings(gui, env), Stage(self._server.scene, env.loop)
         self._pace, self._steps = Pace(self._state.period), 0
 
     def show(self) -> bool:

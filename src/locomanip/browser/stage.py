@@ -7,8 +7,8 @@ import numpy as np
 import trimesh
 import viser
 
-from locomanip.core import State
-from locomanip.core.viewing import decorate, under_base
+from locomanip.core.loop import Loop
+from locomanip.rendering.views import decorate, under_base
 
 GEOM = mujoco.mjtGeom
 LAST_SHOWN_GROUP = 2
@@ -18,17 +18,17 @@ _LOOKS = ("geom_size", "geom_pos", "geom_quat", "geom_rgba")
 class Stage:
     """The scene slides under the robot, so that the user's camera follows it."""
 
-    def __init__(self, scene: viser.SceneApi, state: State) -> None:
-        self._scene, self._state = scene, state
+    def __init__(self, scene: viser.SceneApi, loop: Loop) -> None:
+        self._scene, self._loop = scene, loop
         self._world = scene.add_frame("/world", show_axes=False)
         self._bodies: dict[int, Any] = {}
         self._looks: dict[int, list[float]] = {}
-        self._extras = mujoco.MjvScene(state.model, maxgeom=100)
+        self._extras = mujoco.MjvScene(loop.state.model, maxgeom=100)
         self._shown: list[Any] = []
 
     def update(self) -> None:
         """Show world 0 as it is now."""
-        model, data = self._state.physics.host(0)
+        model, data = self._loop.physics.host(0)
         looks = np.hstack([getattr(model, name) for name in _LOOKS]).tolist()
         for geom in np.flatnonzero(model.geom_group <= LAST_SHOWN_GROUP).tolist():
             if self._looks.get(geom) != looks[geom]:  # An episode may draw new sizes.
@@ -36,7 +36,7 @@ class Stage:
                 self._add(model, geom)
         for body, frame in self._bodies.items():
             frame.position, frame.wxyz = data.xpos[body].copy(), data.xquat[body].copy()
-        self._world.position = -under_base(self._state, data)
+        self._world.position = -under_base(self._loop.state, data)
         self._decorate(data)
 
     def _add(self, model: mujoco.MjModel, geom: int) -> None:
@@ -64,7 +64,7 @@ class Stage:
     def _decorate(self, data: mujoco.MjData) -> None:
         """The arrows and balls that a rendered frame has."""
         self._extras.ngeom = 0
-        decorate(self._extras, self._state, data, 0)
+        decorate(self._extras, self._loop, data, 0)
         old, self._shown = self._shown, []
         for number, geom in enumerate(self._extras.geoms[: self._extras.ngeom]):
             name, colour, start = f"/world/extra {number}", _bytes(geom.rgba[:3]), geom.pos.copy()

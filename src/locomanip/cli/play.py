@@ -13,12 +13,12 @@ from rich.progress import Progress
 from locomanip.cli.score import named_policy
 from locomanip.cli.tasks import own_options, refuse_to_replace
 from locomanip.cli.video import write_video
-from locomanip.core.canvas import headless
-from locomanip.core.endings import Endings
 from locomanip.core.nested import each_array
 from locomanip.core.registry import spec_of
 from locomanip.evaluation.agents import Agent
 from locomanip.policies import load_policy
+from locomanip.rendering.canvas import headless
+from locomanip.rendering.endings import Endings
 
 VIDEO_SECONDS, MAX_SECONDS = 10.0, 86_400.0
 VIDEO_FORMATS = (".mp4", ".mov", ".mkv", ".avi")

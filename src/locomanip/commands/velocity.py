@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from locomanip.arrows import add_arrow
 from locomanip.core import Array, Slots, State
 from locomanip.maths import wrap
+from locomanip.rendering.arrows import add_arrow
 from locomanip.sensors import ground
 
 VELOCITY = "velocity"

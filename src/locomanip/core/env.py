@@ -7,11 +7,11 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 
-from locomanip.core.base_env import BaseEnv
+from locomanip.core.gym.base import BaseEnv
+from locomanip.core.gym.time_limit import enclosing_limit
 from locomanip.core.loop import Loop
 from locomanip.core.overrides import configure
 from locomanip.core.task import Task
-from locomanip.core.time_limit import enclosing_limit
 from locomanip.physics.single import SingleWorld
 
 
@@ -67,7 +67,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         if seed is None and not self._started:
             seed = int(self.np_random.integers(2**63))
         self.loop.reset(seeds=[seed])
-        self._eyes.forget()
+        self._forget_images()
         self._started = True
         if self.render_mode == "human":
             self.render()
@@ -80,7 +80,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
             raise ValueError(f"Expected an action of shape {shape}, got {action.shape}.")
         limit = enclosing_limit(int(loop.state.steps[0]) // loop.task.control_steps)
         loop.step(action[None])
-        self._eyes.forget()
+        self._forget_images()
         if self.render_mode == "human":
             self.render()
         task, truncated = loop.task, self._out_of_time(self._step_limit(limit))

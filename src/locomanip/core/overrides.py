@@ -9,6 +9,7 @@ from typing import Any
 
 import mujoco
 
+from locomanip.core.hooks import HasSlots
 from locomanip.core.registry import resolve_task
 from locomanip.core.task import Observation, Reward, Task
 
@@ -110,7 +111,7 @@ def _check_names(task: Task) -> None:
 
 def _check_commands(task: Task) -> None:
     for name, command in task.commands.items():
-        if not hasattr(command, "slots"):
+        if not isinstance(command, HasSlots):
             raise TypeError(f"The command {name!r} needs a method `slots` that names its values.")
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import mujoco
 
+from locomanip.physics import Array, Physics
+
 FRAME = ("site", "xbody")
 """A name that stands for a frame is a site's, or else a body's."""
 
@@ -31,6 +33,24 @@ class Sensor(NamedTuple):
     def names(self) -> tuple[str, ...]:
         """The objects, as a tuple even if there is one."""
         return (self.objects,) if isinstance(self.objects, str) else self.objects
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of one world's reading."""
+        return (self.size,) if isinstance(self.objects, str) else (len(self.objects), self.size)
+
+    def views(self, physics: Physics, first: int) -> tuple[Array, Array]:
+        """The live reading, and that of each substep. `first` is the id that `add_to` began at."""
+        model = physics.model
+        if (size := model.sensor_dim[first]) != self.size:
+            raise ValueError(f"A {self.kind} sensor has size={size}, not {self.size}.")
+        start = int(model.sensor_adr[first])
+        columns = slice(start, start + len(self.names) * self.size)
+        history = physics.history[..., columns]
+        history = history.reshape(*history.shape[:2], *self.shape)
+        if model.sensor_needstage[first] == mujoco.mjtStage.mjSTAGE_ACC:
+            return history[:, -1], history
+        return physics.sensordata[:, columns].reshape(-1, *self.shape), history
 
     def add_to(self, spec: mujoco.MjSpec) -> None:
         """Append one MuJoCo sensor per object."""

@@ -5,13 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
-if TYPE_CHECKING:
-    from locomanip.core.state import State
-    from locomanip.core.symmetry import Symmetry
-
-_T = TypeVar("_T")
+from locomanip.core.model.symmetry import Symmetry
 
 
 def _swapping(*pairs: str) -> Callable[[str], str]:
@@ -96,19 +92,3 @@ VECTOR = Slots(("x", "y", "z"), (1, -1, 1))
 """A position, a velocity or a force."""
 AXIAL = Slots(("x", "y", "z"), (-1, 1, -1))
 """An angular velocity or a torque."""
-
-
-def with_slots(slots: Slots | Callable[[State], Slots]) -> Callable[[_T], _T]:
-    """Decorate an observation function with its slots. A class defines `slots` itself."""
-
-    def decorate(term: Any) -> Any:
-        term.slots = slots
-        return term
-
-    return decorate
-
-
-def slots_of(term: object, state: State, size: int) -> Slots:
-    """The slots that `term` declares, or else numbered ones that cannot be mirrored."""
-    slots = getattr(term, "slots", None) or Slots(tuple(map(str, range(size))))
-    return slots(state) if callable(slots) else slots

@@ -1,24 +1,51 @@
 """What a term sees: the state of a batch of worlds, and the tools to work on it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import mujoco
 import numpy as np
 from mujoco.batch import MODEL_FIELDS
 
-from locomanip.core.linkages import Linkages
-from locomanip.core.model_checks import check_robot
+from locomanip.core.dry_run import DryRun
+from locomanip.core.model.checks import check_robot
+from locomanip.core.model.linkages import Linkages
+from locomanip.core.model.symmetry import Symmetry
 from locomanip.core.names import by_pattern
 from locomanip.core.random import Random
-from locomanip.core.sameness import same_behaviour
 from locomanip.core.sensor import Sensor
-from locomanip.core.symmetry import Symmetry
-from locomanip.core.task import Task
+from locomanip.core.slots import Slots
 from locomanip.physics import Array, Physics
 
 _T = TypeVar("_T")
 Update = Callable[["State", Array], Array]
+
+
+class _Slotted(Protocol):
+    def slots(self, state: "State") -> Slots: ...
+
+
+class TaskInfo(Protocol):
+    """The part of a `Task` that terms read. It is declared here, since a task is made of terms."""
+
+    @property
+    def root(self) -> str: ...
+    @property
+    def pose(self) -> Mapping[str, float]: ...
+    @property
+    def substeps(self) -> int: ...
+    @property
+    def control_steps(self) -> int: ...
+    @property
+    def noise(self) -> float: ...
+    @property
+    def refinement(self) -> float: ...
+    @property
+    def action(self) -> _Slotted: ...
+    @property
+    def commands(self) -> Mapping[str, _Slotted]: ...
+    @property
+    def terminations(self) -> Mapping[str, object]: ...
 
 
 class _Commands(dict[str, Array]):
@@ -33,7 +60,9 @@ class State:
     `state.xp` such as `exp`, `where`, `clip` and `amax`.
     """
 
-    def __init__(self, task: Task, physics: Physics, sensors: Mapping[Sensor, int]) -> None:
+    def __init__(
+        self, task: TaskInfo, physics: Physics, sensors: Mapping[Sensor, int], dry_run: DryRun
+    ) -> None:
         """`sensors` has the id of the first MuJoCo sensor that was added for each request."""
         self.task = task
         self.physics = physics
@@ -44,24 +73,19 @@ class State:
         self.random = Random(physics)
         self.term = ""
         """The name of the term that is running."""
-        self.rehearsing = True
-        """True while the env is built, and each term is called to see what it asks for."""
-        self.missing_sensors: dict[Sensor, None] = {}
-        self.scene_edits: list[Callable[[mujoco.MjSpec], None]] = []
+        self.dry_run: DryRun | None = dry_run
+        """Collects what terms ask for while the env is built. Afterwards it is None."""
         self.memories: dict[Hashable, Array] = {}
-        self.fields: dict[str, Array] = {}
         self.updates: list[tuple[str, Array, Update]] = []
-        self.provided: set[str] = set()
-        self.needed: dict[str, str] = {}
-        """What terms `need`, each with the first term that does."""
+        """Each memory that has an `update`, after the name of the term that gave it."""
+        self.fields: dict[str, Array] = {}
         self._draws = 0
         self._constants: dict[Hashable, Any] = {}
-        self._claims: dict[tuple[str, Hashable], tuple[str, Any]] = {}
-        self._readings = {sensor: self._views(sensor, first) for sensor, first in sensors.items()}
+        self._readings = {own: own.views(physics, first) for own, first in sensors.items()}
 
         self.qpos, self.qvel = physics.data("qpos"), physics.data("qvel")
         self._qacc = physics.data("qacc_warmstart")
-        check_robot(self.model, task)
+        check_robot(self.model, task.root, task.pose)
         joints = [self.model.joint(name) for name in task.pose]
         self.joint_qpos = self.index([joint.qposadr[0] for joint in joints])
         self.joint_dofs = self.index([joint.dofadr[0] for joint in joints])
@@ -117,7 +141,7 @@ class State:
 
     def data(self, name: str) -> Array:
         """A state field of `MjData`, such as `ctrl` or `xfrc_applied`."""
-        return self.constant(("data", name), lambda: self.physics.data(name))
+        return self.constant((State.data, name), lambda: self.physics.data(name))
 
     def field(self, name: str) -> Array:
         """Each world's values of an `MjModel` field.
@@ -126,7 +150,7 @@ class State:
         event may also shrink a geom, since the bounds that MuJoCo Warp keeps still hold it.
         """
         if name not in self.fields:
-            self._require_rehearsal(f"the model field {name!r}")
+            self._request(f"the model field {name!r}")
             if name not in MODEL_FIELDS or not hasattr(self.model, name):
                 raise ValueError(f"{name!r} is not a field of MjModel that can vary by world.")
             self.fields[name] = self.physics.field(name)
@@ -138,26 +162,24 @@ class State:
         Poses and velocities are current. Forces are those that acted in the last substep.
         """
         if sensor not in self._readings:
-            self._require_rehearsal(f"the sensor {sensor.kind} of {sensor.objects}")
-            self.missing_sensors[sensor] = None
-            blank = self.physics.zeros(self.task.substeps, *_shape(sensor))
+            self._request(f"the sensor {sensor.kind} of {sensor.objects}").sensors.append(sensor)
+            blank = self.physics.zeros(self.task.substeps, *sensor.shape)
             self._readings[sensor] = blank[:, -1], blank
         return self._readings[sensor][substeps]
 
     def edit_scene(self, edit: Callable[[mujoco.MjSpec], None]) -> None:
-        """Have the scene changed while the env is built. Then all terms are rehearsed again."""
-        self._require_rehearsal("a change of the scene")
-        self.scene_edits.append(edit)
+        """Have the scene changed while the env is built. Then the dry run starts again."""
+        self._request("a change of the scene").scene_edits.append(edit)
 
     def need(self, what: str) -> None:
         """Refuse to build the env unless some term says that it `provides` this."""
-        if self.rehearsing:
-            self.needed.setdefault(what, self.term)
+        if self.dry_run:
+            self.dry_run.needed.setdefault(what, self.term)
 
     def provide(self, what: str) -> None:
         """Called by a term that sets what other terms `need`."""
-        if self.rehearsing:
-            self.provided.add(what)
+        if self.dry_run:
+            self.dry_run.provided.add(what)
 
     def memory(
         self, key: Hashable, *shape: int, update: Update | None = None, dtype: Any = None
@@ -166,16 +188,17 @@ class State:
 
         With `update`, it becomes `update(state, memory)` after the physics of each control step,
         however many terms read it. Terms that use the same key share it, and so have to agree on
-        its shape and its update.
+        its shape and its update. The key that no one else can choose by chance is the term itself:
+        its function, or `self`. With `state.term` beside it, two equal terms keep a memory each.
         """
         memory = self.memories.get(key)
         if memory is None:
-            self._require_rehearsal(f"the memory {key!r}")
+            self._request(f"the memory {key!r}")
             memory = self.memories[key] = self.physics.zeros(*shape, dtype=dtype)
-        if self.rehearsing:
-            if shape or ("shape", key) not in self._claims:  # A reader may leave it out.
-                self._claim("shape", key, tuple(map(int, shape)))
-            if update is not None and self._claim("update", key, update):
+        if self.dry_run:
+            if shape or ("shape", key) not in self.dry_run.claims:  # A reader may leave it out.
+                self.dry_run.claim(self.term, "shape", key, tuple(map(int, shape)))
+            if update is not None and self.dry_run.claim(self.term, "update", key, update):
                 term, draws = self.term, self._draws
                 update(self, memory)  # It may ask for sensors and memories of its own.
                 self.term, self._draws = term, draws
@@ -193,7 +216,7 @@ class State:
 
     def every(self, low: float, high: float) -> Array:
         """A mask that is set at an episode's start and then after each `low` to `high` seconds."""
-        due = self.memory((self.term, low, high))
+        due = self.memory((State.every, self.term, low, high))
         fires = self.steps >= due
         if self.any(fires):
             wait = low + (high - low) * self.random.draw(self.term, 0, 1)[:, 0]
@@ -206,8 +229,8 @@ class State:
 
     def with_previous(self, key: Hashable, term: Callable[["State"], Array]) -> tuple[Array, Array]:
         """A term's value after this step and after the one before. Both start at zero."""
-        if self.rehearsing:
-            self._claim("term", key, term)
+        if self.dry_run:
+            self.dry_run.claim(self.term, "term", key, term)
         if (pair := self.memories.get(key)) is None:
             pair = self.memory(
                 key,
@@ -223,7 +246,7 @@ class State:
 
     def any(self, mask: Array) -> bool:
         """False only if `mask` is empty, so that the rest of a term can be skipped."""
-        return self.rehearsing or self.physics.any(mask)
+        return self.dry_run is not None or self.physics.any(mask)
 
     def put(self, array: Array, mask: Array, value: Array, columns: Any = slice(None)) -> None:
         """`array[mask] = value[mask]`, or only some columns of it, without reading the mask."""
@@ -236,8 +259,8 @@ class State:
 
     def constant(self, key: Hashable, make: Callable[[], _T]) -> _T:
         """The result of `make()`, which is called once per key. Use it for look-ups by name."""
-        if self.rehearsing and isinstance(key, str):
-            self._claim("value", key, make)
+        if self.dry_run and isinstance(key, str):
+            self.dry_run.claim(self.term, "value", key, make)
         if key not in self._constants:
             self._constants[key] = make()
         return self._constants[key]
@@ -263,37 +286,11 @@ class State:
         """Called by the loop before each term, to give it its own random stream."""
         self.term, self._draws = term, 0
 
-    def _views(self, sensor: Sensor, first: int) -> tuple[Array, Array]:
-        if (size := self.model.sensor_dim[first]) != sensor.size:
-            raise ValueError(f"A {sensor.kind} sensor has size={size}, not {sensor.size}.")
-        start = int(self.model.sensor_adr[first])
-        columns = slice(start, start + len(sensor.names) * sensor.size)
-        history = self.physics.history[..., columns]
-        history = history.reshape(*history.shape[:2], *_shape(sensor))
-        if self.model.sensor_needstage[first] == mujoco.mjtStage.mjSTAGE_ACC:
-            return history[:, -1], history
-        return self.physics.sensordata[:, columns].reshape(-1, *_shape(sensor)), history
-
-    def _claim(self, aspect: str, key: Hashable, value: Any) -> bool:
-        """Whether this is the first claim on the key. Any later one has to agree with it."""
-        if (aspect, key) not in self._claims:
-            self._claims[aspect, key] = self.term, value
-            return True
-        first, theirs = self._claims[aspect, key]
-        if not same_behaviour(theirs, value):
-            raise ValueError(
-                f"{first} and {self.term} both use the key {key!r}, each with its own {aspect}. "
-                "Give each a key of its own."
-            )
-        return False
-
-    def _require_rehearsal(self, what: str) -> None:
-        if not self.rehearsing:
+    def _request(self, what: str) -> DryRun:
+        """The dry run, which is the only time to ask for something new."""
+        if not self.dry_run:
             raise RuntimeError(
                 f"{self.term} asked for {what} only after the env was built. "
                 "A term must ask for the same sensors, fields and memories on every call."
             )
-
-
-def _shape(sensor: Sensor) -> tuple[int, ...]:
-    return (sensor.size,) if isinstance(sensor.objects, str) else (len(sensor.objects), sensor.size)
+        return self.dry_run

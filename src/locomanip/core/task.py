@@ -4,40 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple
 
 import mujoco
 
 from locomanip.core.frozen import freeze_fields, frozen
+from locomanip.core.hooks import HasIsFailure
+from locomanip.core.state import State
+from locomanip.core.terms import Action, Command, Event, Term
 from locomanip.physics import Array
-
-if TYPE_CHECKING:
-    from locomanip.core.slots import Slots
-    from locomanip.core.state import State
-
-Term: TypeAlias = Callable[["State"], Array]
-"""From the batch's state to one row per world."""
-
-Event: TypeAlias = Callable[["State", Array], None]
-"""Changes the worlds that a mask selects. Its optional attribute `when` is one of:
-
-- `"reset"`, the default: sets the start of an episode. Sensors are not yet up to date.
-- `"posed"`: goes on with that start, once the sensors are up to date.
-- `"model"`: draws `state.field(...)` anew at a reset, starting from the nominal values. It always
-  runs on NumPy, and may change nothing but fields.
-- `"step"`: runs before the physics of every step, with all worlds selected.
-
-Its optional method `draw(scene, data)` shows it when rendering.
-"""
-
 
 SUCCESS = "success"
 """The name of the termination that is no failure. With it, steps report `is_success`."""
 
 
 def is_failure(name: str, termination: Term) -> bool:
-    """A termination with the attribute `is_failure = False` is neither failure nor success."""
-    return name != SUCCESS and getattr(termination, "is_failure", True)
+    """Whether the termination that a task holds under this name counts as a failure."""
+    return name != SUCCESS and (not isinstance(termination, HasIsFailure) or termination.is_failure)
 
 
 class Reward(NamedTuple):
@@ -113,41 +96,6 @@ class Controller(NamedTuple):
     """Control steps in one step of the env."""
 
 
-class Action(Protocol):
-    """Turns `state.action`, which lies in [-1, 1], into MuJoCo's controls.
-
-    Its optional method `start(state, mask)` runs at a reset, before the events.
-    """
-
-    @property
-    def name(self) -> str:
-        """What `layout["action"]` calls these values."""
-
-    def slots(self, state: State) -> Slots:
-        """The name of each action value, and how it mirrors."""
-
-    def metadata(self, state: State) -> dict[str, Any]:
-        """What it takes to apply these actions on a robot, as plain data."""
-
-    def __call__(self, state: State) -> None: ...
-
-
-class Command(Protocol):
-    """What the policy is asked to do. It may also have these methods:
-
-    - `draw(scene, root, value)` shows it when rendering.
-    - `parse(state, value)` turns what the user holds into rows.
-    - `check(state, rows)` raises if those are out of range.
-    - `ranges(state)` gives the browser viewer a slider per value, as `{label: (low, high)}`.
-    """
-
-    def slots(self, state: State) -> Slots:
-        """The name of each command value, and how it mirrors."""
-
-    def __call__(self, state: State) -> Array:
-        """The current command. A reset of other worlds calls this again within one step."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Task:
     """Everything that defines an environment, for any backend and any number of worlds.
@@ -208,6 +156,11 @@ class Task:
         if own := self.controller:
             own = own._replace(observations=frozen(own.observations))
             object.__setattr__(self, "controller", own)
+
+    @property
+    def can_succeed(self) -> bool:
+        """Whether it has the termination `success`."""
+        return SUCCESS in self.terminations
 
     @property
     def control_steps(self) -> int:

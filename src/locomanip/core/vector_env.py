@@ -1,6 +1,5 @@
 """`gym.make_vec`: the step loop over a batch, in Gymnasium's three autoreset modes."""
 
-import weakref
 from collections.abc import Sequence
 from functools import partial
 from numbers import Integral
@@ -10,18 +9,15 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from locomanip.core.backends import select_backend
-from locomanip.core.base_env import BaseEnv
 from locomanip.core.checks import check_count
-from locomanip.core.frames import LazyFrames
+from locomanip.core.gym.backends import select_backend
+from locomanip.core.gym.base import BaseEnv
 from locomanip.core.loop import Loop
 from locomanip.core.overrides import configure
 from locomanip.core.task import Task
 from locomanip.physics import Array
 
 MAX_EPISODE_STEPS = 2**53
-EAGER_FRAMES = 16
-"""Up to so many worlds, `render` draws them all at once."""
 
 
 class TaskVectorEnv(BaseEnv, VectorEnv):
@@ -41,7 +37,6 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 50}  # noqa: RUF012
-    _frames: Any = None
 
     def __init__(
         self,
@@ -107,7 +102,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         if mask.any():
             self._finish_frames()
             self.loop.reset(mask, seeds)
-        self._eyes.forget(mask)
+        self._forget_images(mask)
         self._ended &= ~mask
         self._started = True
         return self._observation(physics.copy), {}
@@ -119,7 +114,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         any_restart = bool(restarting.any())  # Now, since a GPU is idle before the physics.
         self._finish_frames()
         loop.step(actions, void=restarting)
-        self._eyes.forget()
+        self._forget_images()
         terminated = copy(loop.state.terminated)
         truncated = self._out_of_time(self.max_episode_steps) & ~restarting
         self._ended[:] = terminated | truncated
@@ -130,17 +125,12 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
             info |= self._final_info(truncated)
             if self._ended.any():
                 loop.reset(self._ended)
-                self._eyes.forget(self._ended)
+                self._forget_images(self._ended)
         return self._observation(copy), copy(loop.reward), terminated, truncated, info
 
     def render(self) -> Any:
         """One frame per world. Of more than 16, each is drawn only when it is read."""
-        if not self.render_mode:
-            return None
-        self._finish_frames()
-        frames = LazyFrames(self.view.draw, self.num_envs)
-        self._frames = weakref.ref(frames)
-        return frames if self.num_envs > EAGER_FRAMES else frames[:]
+        return self.view.draw_all() if self.render_mode else None
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self._finish_frames()
@@ -159,9 +149,8 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
 
     def _finish_frames(self) -> None:
         """Frames that someone still holds are drawn before the worlds change."""
-        if self._frames and (frames := self._frames()):
-            frames[:]
-        self._frames = None
+        if self._view:
+            self._view.finish()
 
     def _arrays(self) -> dict[str, Array]:
         return super()._arrays() | {"ended": self._ended}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from locomanip.core import Array, Event, State
+from locomanip.core.hooks import is_eager, moment_of
 from locomanip.sensors import axis
 from locomanip.sensors.joints import free_qvel
 
@@ -17,8 +18,13 @@ class Every:
     when = "step"
 
     def __post_init__(self) -> None:
-        if getattr(self.event, "when", None) == "model":
+        if moment_of(self.event) == "model":
             raise ValueError(f"Every cannot run {self.event}: a model is drawn only at a reset.")
+
+    @property
+    def eager(self) -> bool:
+        """The event's own."""
+        return is_eager(self.event)
 
     def __call__(self, state: State, mask: Array) -> None:
         if state.any(due := state.every(self.low, self.high)):

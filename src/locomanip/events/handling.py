@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import mujoco
 
 from locomanip import sensors
-from locomanip.arrows import add_force
 from locomanip.commands import HAND
 from locomanip.core import Array, State
 from locomanip.kinematics import Chain, joint_step
 from locomanip.maths import length
+from locomanip.rendering.arrows import add_force
 from locomanip.sensors.joints import joint_index, joint_ranges
 from locomanip.sensors.servos import set_targets
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import mujoco
 
-from locomanip.arrows import add_force
 from locomanip.commands import FORCE, POSE
 from locomanip.core import Array, State
+from locomanip.rendering.arrows import add_force
 from locomanip.sensors.joints import joint_index, qpos_index
 from locomanip.sensors.servos import set_targets
 

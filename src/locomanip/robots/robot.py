@@ -9,9 +9,9 @@ from xml.sax.saxutils import quoteattr
 import mujoco
 
 from locomanip.core.frozen import FrozenDict, freeze_fields
-from locomanip.core.linkages import Linkages
+from locomanip.core.model.linkages import Linkages
+from locomanip.core.model.symmetry import Symmetry
 from locomanip.core.names import matching
-from locomanip.core.symmetry import Symmetry
 from locomanip.robots.actuators import Servo, joint_range, servo
 
 GROUND = Path(__file__).with_name("ground.xml")

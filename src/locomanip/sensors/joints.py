@@ -56,7 +56,7 @@ def joint_ranges(state: State) -> Array:
 
 def finite_ranges(state: State, joints: tuple[str, ...]) -> Array:
     """The same of these joints, for a term that means nothing without limits."""
-    if state.rehearsing and (free := [j for j in joints if not state.model.joint(j).limited[0]]):
+    if state.dry_run and (free := [j for j in joints if not state.model.joint(j).limited[0]]):
         raise ValueError(f"{', '.join(free)} must be limited to a range.")
     return joint_ranges(state)[:, joint_index(state, joints)]
 

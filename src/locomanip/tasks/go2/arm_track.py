@@ -21,9 +21,8 @@ from locomanip.commands import (
     VelocityCommand,
 )
 from locomanip.commands.gripper import goal_point
-from locomanip.core import Event, History, Marker, Observation, Panel, Reward, Task, Term
+from locomanip.core import Command, Event, History, Marker, Observation, Panel, Reward, Task, Term
 from locomanip.core.names import by_pattern
-from locomanip.core.task import Command
 from locomanip.events.terrain import add_bumps
 from locomanip.kinematics import Chain
 from locomanip.robots import go2_d1, skins

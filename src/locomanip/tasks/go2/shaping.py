@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from locomanip import rewards, sensors
 from locomanip.commands import GRIPPER, GripperWaypoints, walking
 from locomanip.commands.gripper import goal_errors, goal_point
-from locomanip.core import SCALAR, Array, Observation, Slots, State, Term, with_slots
-from locomanip.core.task import Command
+from locomanip.core import SCALAR, Array, Command, Observation, Slots, State, Term, with_slots
 from locomanip.maths import length, squared
 from locomanip.robots import go2_d1
 from locomanip.robots.go2_d1 import ROBOT

@@ -5,15 +5,14 @@ fixtures instead, and knowing its own pose tells it nothing about them.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import mujoco
 
 from locomanip import sensors
 from locomanip.commands.plan import FIRST_TARGET, planned, target
-from locomanip.core import Array, Event, Reward, Slots, State, Term, Viewpoint
+from locomanip.core import Array, Event, Reward, Slots, State, Term, Viewpoint, runs
 from locomanip.core.frozen import freeze_fields
 from locomanip.maths import from_euler, turn
 from locomanip.robots import go2_d1
@@ -116,16 +115,6 @@ SCATTER = Draw({
     "stance_yaw": (-math.radians(5), math.radians(5)),
     "pad_friction": (-0.2, 0.2),
 })  # fmt: skip
-
-
-def runs(moment: str) -> Callable[[Any], Any]:
-    """Decorate an event with its `when`."""
-
-    def decorate(event: Any) -> Any:
-        event.when = moment
-        return event
-
-    return decorate
 
 
 @dataclass(frozen=True)

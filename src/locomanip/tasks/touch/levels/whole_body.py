@@ -8,8 +8,17 @@ from locomanip.commands import GRIPPER, TOUCH, VELOCITY, WIDTH
 from locomanip.commands.gripper import WIDTH_SLOTS
 from locomanip.commands.plan import PLAN_PERIOD, TOUCH_SLOTS, GlidingTarget, Planned
 from locomanip.commands.velocity import VELOCITY_SLOTS
-from locomanip.core import AXIAL, VECTOR, Array, Event, Observation, Slots, State, with_slots
-from locomanip.core.task import Command
+from locomanip.core import (
+    AXIAL,
+    VECTOR,
+    Array,
+    Command,
+    Event,
+    Observation,
+    Slots,
+    State,
+    with_slots,
+)
 from locomanip.maths import rotate
 from locomanip.robots import go2_d1
 from locomanip.sensors.touch import TactilePad, difference

@@ -8,7 +8,7 @@ import pytest
 from helpers import VALVE, WALK
 
 import locomanip
-from locomanip.core.endings import Endings
+from locomanip.rendering.endings import Endings
 
 
 def at_third_step(state):

@@ -2,23 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from locomanip.core import snapshots
-from locomanip.core.eyes import Eyes
-from locomanip.core.loop import Loop
+from locomanip.core.gym.specs import plain
+from locomanip.core.gym.viewing import View, open_cameras, open_view
+from locomanip.core.loop import Loop, snapshots
 from locomanip.core.slots import Slots
-from locomanip.core.specs import plain
-from locomanip.core.task import SUCCESS, is_failure
+from locomanip.core.task import Image, is_failure
 from locomanip.physics import Array
-
-if TYPE_CHECKING:
-    from locomanip.core.viewing import View
 
 
 class BaseEnv:
@@ -27,6 +22,7 @@ class BaseEnv:
     metadata: dict[str, Any]
     render_mode: str | None
     _spec: EnvSpec | None = None
+    _view: View | None = None
 
     def __init__(
         self,
@@ -44,14 +40,20 @@ class BaseEnv:
         self.set_command(command)
         self.metadata = self.metadata | {"render_fps": round(1 / self.loop.state.period)}
 
-        observers, state = self.loop.observers, self.loop.state
-        self._eyes = Eyes(state.task.images)
+        task, observers, state = self.loop.task, self.loop.observers, self.loop.state
+        self._cameras = open_cameras(task.images)
+        self._failure_columns = {
+            name: column
+            for column, (name, term) in enumerate(task.terminations.items())
+            if is_failure(name, term)
+        }
         self._action_space = gym.spaces.Box(-1.0, 1.0, (state.action.shape[1],), np.float32)
         space = self._readings(_space_of)
+        images = {name: _image_space(image) for name, image in task.images.items()}
         self._observation_space = (
-            gym.spaces.Dict(space | self._eyes.spaces) if isinstance(space, dict) else space
+            gym.spaces.Dict(space | images) if isinstance(space, dict) else space
         )
-        action = state.task.action
+        action = task.action
         self.layout = {group: observer.layout for group, observer in observers.items()}
         """`layout[group][term]` is a slice, for the groups `actor`, `critic` and `action`."""
         self.layout["action"] = {action.name: slice(0, state.action.shape[1])}
@@ -67,6 +69,12 @@ class BaseEnv:
         if self._loop is None:
             raise gym.error.ClosedEnvironmentError("This env is closed.")
         return self._loop
+
+    @property
+    def view(self) -> View:
+        """The window, or the off-screen renderer, with its `camera`. It opens on first use."""
+        self._view = self._view or open_view(self.loop, self.render_mode, self._render_size)
+        return self._view
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -85,10 +93,7 @@ class BaseEnv:
     @property
     def failures(self) -> tuple[str, ...]:
         """The reason that each code of `info["failure"]` stands for. 0 is no failure."""
-        ends = (
-            name for name, term in self.loop.task.terminations.items() if is_failure(name, term)
-        )
-        return ("", *ends, "diverged", "timeout")
+        return ("", *self._failure_columns, "diverged", "timeout")
 
     @property
     def curriculum(self) -> float:
@@ -108,7 +113,7 @@ class BaseEnv:
 
     def set_command(self, command: Any) -> None:
         """Hold the command from the next observation on. None goes back to random commands."""
-        self.loop.commander.hold(command)
+        self.loop.commands.hold(command)
 
     def mirror(self, group: str) -> tuple[np.ndarray, np.ndarray]:
         """The order and signs for which `x[..., order] * signs` swaps left and right."""
@@ -138,12 +143,11 @@ class BaseEnv:
         for name, array in live.items():
             array[...] = physics.asarray(saved[name], array.dtype)
         physics.restored()
-        self._eyes.forget()
+        self._forget_images()
         self._started = snapshot["started"]
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name not in ("view", "_frames")}
-        return own | {"_loop": self.snapshot()}
+        return vars(self) | {"_loop": self.snapshot(), "_view": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _loop=state["_make_loop"]())
@@ -155,8 +159,9 @@ class BaseEnv:
     def _observation(self, take: Callable[[Array], Array]) -> Any:
         """The current observation, with `take` applied to each of its live arrays."""
         observation = self._readings(take)
-        for name, images in self._eyes.look(self.loop.state).items():
-            observation[name] = take(images)
+        if self._cameras:
+            for name, images in self._cameras.look(self.loop.state).items():
+                observation[name] = take(images)
         return observation
 
     def _readings(self, take: Callable[[Array], Array]) -> Any:
@@ -182,10 +187,9 @@ class BaseEnv:
     def _outcome(self, truncated: Array) -> dict[str, Array]:
         """`is_success` and `failure`, if the task can succeed."""
         loop, xp = self.loop, self.loop.physics.xp
-        if SUCCESS not in loop.task.terminations:
+        if not loop.task.can_succeed:
             return {}
-        entries = enumerate(loop.task.terminations.items())
-        ends = [loop.terminations[:, i] for i, entry in entries if is_failure(*entry)]
+        ends = [loop.terminations[:, column] for column in self._failure_columns.values()]
         failed = 1 * xp.stack((*ends, loop.diverged, truncated & ~loop.state.terminated), -1)
         return {
             "is_success": loop.physics.copy(loop.state.succeeded),
@@ -202,23 +206,21 @@ class BaseEnv:
         if not self._started:
             raise gym.error.ResetNeeded("Call reset() before the first step.")
 
-    @cached_property
-    def view(self) -> "View":
-        """The window, or the off-screen renderer with its `camera`. It opens on first use."""
-        from locomanip.core import viewing  # noqa: PLC0415  OpenGL loads with the first frame.
-
-        if self.render_mode == "human":
-            return viewing.Window(self.loop.state)
-        return viewing.Camera(self.loop.state, *self._render_size)
+    def _forget_images(self, mask: Array = True) -> None:
+        if self._cameras:
+            self._cameras.forget(mask)
 
     def _release(self) -> None:
-        if view := vars(self).pop("view", None):
-            view.close()
-        self._eyes.close()
+        view, self._view = self._view, None
         loop, self._loop = self._loop, None
-        if loop:
-            loop.close()
+        for part in (view, self._cameras, loop):
+            if part:
+                part.close()
 
 
 def _space_of(rows: Array) -> gym.spaces.Box:
     return gym.spaces.Box(-np.inf, np.inf, tuple(rows.shape[1:]), np.float32)
+
+
+def _image_space(image: Image) -> gym.spaces.Box:
+    return gym.spaces.Box(0, 255, (image.height, image.width, 3), np.uint8)

@@ -6,8 +6,9 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from locomanip.core import ops
-from locomanip.core.slots import Slots, slots_of
+from locomanip.core.hooks import slots_of
+from locomanip.core.loop import ops
+from locomanip.core.slots import Slots
 from locomanip.core.state import State
 from locomanip.core.task import History, Observation
 from locomanip.physics import Array, Op

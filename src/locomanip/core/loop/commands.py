@@ -1,29 +1,31 @@
 """Keeping `state.commands` current: drawn by the task, or held at the user's values."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from locomanip.core import ops
+from locomanip.core.hooks import HasCheck, HasParse, is_eager
+from locomanip.core.loop import ops
 from locomanip.core.state import State
-from locomanip.physics import Array
+from locomanip.core.task import Task
+from locomanip.core.terms import Command
+from locomanip.physics import Array, Op
 
 
-class Commander:
+class Commands:
     """Running `ops` fills `state.commands`."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self.ops = [
-            ops.store(state, f"command {name!r}", partial(self._current, name), values)
-            for name, values in state.commands.items()
-        ]
+    def __init__(self, task: Task, state: State) -> None:
+        self._task, self._state = task, state
+        terms = task.commands.items()
+        self._parsers = {name: term.parse for name, term in terms if isinstance(term, HasParse)}
+        self._checks = {name: term.check for name, term in terms if isinstance(term, HasCheck)}
+        self.ops = [self._op(name, term) for name, term in terms]
 
     def hold(self, command: Any) -> None:
         """Fix commands: one row for all worlds or one each. With no name, it is the first."""
-        held, presets = self._state.held, self._state.task.presets
+        held, presets = self._state.held, self._task.presets
         names = list(held)
         if isinstance(command, str):
             if command not in presets:
@@ -49,8 +51,8 @@ class Commander:
         if value is None:
             return np.nan
         state = self._state
-        command, shape = state.task.commands[name], tuple(state.held[name].shape)
-        rows = command.parse(state, value) if hasattr(command, "parse") else value
+        command, shape = self._task.commands[name], tuple(state.held[name].shape)
+        rows = self._parsers[name](state, value) if name in self._parsers else value
         try:
             array = state.physics.asarray(rows)
         except (TypeError, ValueError):
@@ -61,10 +63,15 @@ class Commander:
                 f"({', '.join(command.slots(state).names)}), or one such row per world, "
                 f"not {value!r}."
             )
-        if hasattr(command, "check"):
-            command.check(state, state.physics.numpy(array).reshape(-1, shape[1]))
+        if name in self._checks:
+            self._checks[name](state, state.physics.numpy(array).reshape(-1, shape[1]))
         return array
 
-    def _current(self, name: str, state: State) -> Array:
-        held = state.held[name]
-        return state.xp.where(state.xp.isnan(held), state.task.commands[name](state), held)
+    def _op(self, name: str, term: Command) -> Op:
+        held = self._state.held[name]
+
+        def current(state: State) -> Array:
+            return state.xp.where(state.xp.isnan(held), term(state), held)
+
+        op = ops.store(self._state, f"command {name!r}", current, self._state.commands[name])
+        return op._replace(eager=is_eager(term))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import mujoco
 import numpy as np
 
+from locomanip.core.loop import Loop
 from locomanip.core.state import State
 from locomanip.core.task import Marker, Panel
 
@@ -22,9 +23,10 @@ class Picture(NamedTuple):
     """RGB, from the top row down."""
 
 
-def add_markers(scene: mujoco.MjvScene, state: State, world: int) -> None:
+def add_markers(scene: mujoco.MjvScene, loop: Loop, world: int) -> None:
     """A translucent ball for each `Marker`."""
-    for display in state.task.displays.values():
+    state = loop.state
+    for display in loop.task.displays.values():
         if isinstance(display, Marker):
             point, geom = state.physics.numpy(display.term(state)[world]), scene.geoms[scene.ngeom]
             ball, size = mujoco.mjtGeom.mjGEOM_SPHERE, np.full(3, display.radius)
@@ -33,12 +35,12 @@ def add_markers(scene: mujoco.MjvScene, state: State, world: int) -> None:
             scene.ngeom += 1
 
 
-def pictures(state: State, world: int, width: int, height: int) -> Iterator[Picture]:
+def pictures(loop: Loop, world: int, width: int, height: int) -> Iterator[Picture]:
     """The panels as heat maps, one above the other in the lower left of a view of this size."""
     bottom = margin = width // 50
-    for title, display in reversed(list(state.task.displays.items())):
+    for title, display in reversed(list(loop.task.displays.items())):
         if isinstance(display, Panel):
-            caption, pixels = heat_map(state, title, display, world, width // 3)
+            caption, pixels = heat_map(loop.state, title, display, world, width // 3)
             place = mujoco.MjrRect(margin, bottom, *pixels.shape[1::-1])
             bottom += place.height + margin + TITLE_HEIGHT
             if place.left + place.width <= width and bottom <= height:

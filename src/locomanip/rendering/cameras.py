@@ -4,40 +4,32 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-import gymnasium as gym
 import mujoco
 import numpy as np
 
-from locomanip.core.canvas import Canvas
 from locomanip.core.state import State
 from locomanip.core.task import Image
 from locomanip.physics import Array
+from locomanip.rendering.canvas import Canvas
 
 
-class Eyes:
+class Cameras:
     """Keeps each world's images until it is told to `forget` them."""
 
     def __init__(self, images: Mapping[str, Image]) -> None:
         self._images = images
         self._views: dict[str, tuple[Canvas, mujoco.MjvCamera, np.ndarray]] = {}
         self._stale: Any = True
-        self.spaces = {
-            name: gym.spaces.Box(0, 255, (image.height, image.width, 3), np.uint8)
-            for name, image in images.items()
-        }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Eyes, (self._images,)
+        return Cameras, (self._images,)
 
     def forget(self, mask: Array = True) -> None:
         """These worlds have changed."""
-        if self._images:
-            self._stale = self._stale | mask
+        self._stale = self._stale | mask
 
     def look(self, state: State) -> dict[str, Array]:
         """(worlds, height, width, 3) for each name."""
-        if not self._images:
-            return {}
         physics = state.physics
         self._views = self._views or {n: _open(state, image) for n, image in self._images.items()}
         stale = physics.zeros(dtype=state.xp.bool) | self._stale

@@ -1,0 +1,1 @@
+"""The parts that `TaskEnv` and `TaskVectorEnv` are made of."""
