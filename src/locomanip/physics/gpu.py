@@ -156,7 +156,8 @@ class WarpBatch(Physics):
                     )
                 elif self._stream is not None:
                     run = graphs.capture(run, self._stream)
-                    self._kept.append(run)
+                    # A graph holds only addresses. Its ops keep the tensors behind them alive.
+                    self._kept += run, stretch
                 runs.append(run)
 
         def run_all() -> None:
