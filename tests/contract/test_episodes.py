@@ -25,6 +25,7 @@ from helpers import (
 from locomanip import rewards, sensors
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.observations import Constant, Loads
+from locomanip.tasks.touch.station import variable
 
 
 @pytest.mark.parametrize("mode", ["next_step", "same_step", "disabled"])
@@ -55,7 +56,9 @@ def test_rsl_rl_can_tell_a_time_out_from_a_fall_on_the_last_step(env_id):
 def test_successive_episodes_differ_in_all_that_is_randomised(env_id):
     envs = started(env_id, 1, noise=0.0, autoreset_mode="same_step", max_episode_steps=1)
     state = envs.loop.state
-    variables = [("drawn", n) for e in state.task.events.values() for n in getattr(e, "ranges", ())]
+    variables = [
+        (variable, n) for e in state.task.events.values() for n in getattr(e, "ranges", ())
+    ]
     draws = []
     for action in actions(envs, 3):
         observation = envs.step(action)[0]

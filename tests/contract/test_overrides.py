@@ -105,4 +105,4 @@ def test_nothing_in_a_task_can_be_changed_in_place(any_id):
 def test_no_key_of_ours_is_a_name_that_a_user_might_choose(any_id):
     state = started(any_id, privileged=True).loop.state
     spelt = [key for key in (*state.memories, *state._constants) if isinstance(key, str)]
-    assert all(key.startswith("command '") for key in spelt), spelt
+    assert not spelt

@@ -210,6 +210,21 @@ def test_terms_that_agree_share_a_memory_whichever_comes_first():
     assert play(env, actions(env, 3))[-1][0][-3:].tolist() == [6, 6, 6]
 
 
+def test_equal_commands_keep_a_memory_each_and_apart_from_one_under_their_name():
+    class Wrapping(VelocityCommand):
+        def __call__(self, state):
+            state.memory(state.term, 5)[:] = 9
+            return super().__call__(state)
+
+    moving = {"standing": 0.0, "heading": 0.0}
+    terms = {"velocity": Wrapping(**moving), "spare": Wrapping(**moving)}
+    env = started(WALK, commands=terms)
+    play(env, actions(env, 2))
+    velocity, spare = env.loop.state.commands.values()
+    assert 0 < abs(velocity).max() <= 1
+    assert velocity[0, 0] != spare[0, 0]
+
+
 def test_random_bounds_may_differ_by_column(device):
     terms = {"dice": lambda state: state.uniform((0, 10), [1, 11], 2)}
     draws = np.asarray(started(WALK, 2, device=device, observations=terms).reset()[0])[:, -2:]

@@ -25,7 +25,7 @@ class ForceCommand:
     """That a step draws all the forces anew."""
 
     def __call__(self, state: State) -> Array:
-        forces = state.memory(state.term, 3 * len(self.bodies))
+        forces = state.memory((ForceCommand, state.term), 3 * len(self.bodies))
         redraw = (state.uniform(0.0, 1.0)[:, 0] < self.chance) | (state.steps == 0)
         if state.any(redraw):
             state.put(forces, redraw, self._draw(state).reshape(forces.shape))

@@ -75,7 +75,7 @@ class GripperWaypoints:
     """In s."""
 
     def __call__(self, state: State) -> Array:
-        xp, plan = state.xp, state.memory(state.term, 4)
+        xp, plan = state.xp, state.memory((GripperWaypoints, state.term), 4)
         first, sets_off, arrives, count = plan.T  # The first waypoint's row, then steps.
         if state.any(due := state.steps >= arrives):
             tour = xp.floor(state.uniform(0.0, TOURS)[:, 0]) * (STOPS + 1)

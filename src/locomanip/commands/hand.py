@@ -24,7 +24,7 @@ class HandPath:
     """When each move begins and ends, in s."""
 
     def __call__(self, state: State) -> Array:
-        starts = state.memory(state.term, 2, 3)
+        starts = state.memory((HandPath, state.term), 2, 3)
         state.put(starts, state.steps == 0, position(state, (self.hand, self.handle)))
         hand, handle = starts[:, 0], starts[:, 1]
         carried = self.carry(state, handle, _eased(state, *self.carrying))

@@ -40,7 +40,7 @@ class PoseCommand:
 
     def __call__(self, state: State) -> Array:
         columns, size = joint_index(state, self.joints), len(self.joints)
-        offsets, default = state.memory(state.term, size), state.pose[columns]
+        offsets, default = state.memory((PoseCommand, state.term), size), state.pose[columns]
         if state.any(redraw := state.every(*self.seconds)):
             draws = state.uniform(0.0, 1.0, 3 * size).reshape(-1, 3, size)
             down, up = finite_ranges(state, self.joints) - default

@@ -49,7 +49,8 @@ class VelocityCommand:
 
     def __call__(self, state: State) -> Array:
         xp = state.xp
-        drawn = state.memory(state.term, 5)  # vx, vy, yaw rate, heading, steering gain
+        # vx, vy, yaw rate, heading, steering gain
+        drawn = state.memory((VelocityCommand, state.term), 5)
         if state.any(redraw := state.every(*self.seconds)):
             state.put(drawn, redraw, self._draw(state))
         error = wrap(xp, drawn[:, 3] - ground.heading(state))

@@ -13,7 +13,7 @@ from locomanip.sensors.servos import set_targets
 
 def _slide(state: State, joints: tuple[str, ...]) -> Array:
     """The targets and their goal, as offsets from the default pose: (worlds, 2, joints)."""
-    return state.memory(("slide", joints), 2, len(joints))
+    return state.memory((_slide, joints), 2, len(joints))
 
 
 @dataclass(frozen=True)

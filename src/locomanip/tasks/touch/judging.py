@@ -1,5 +1,6 @@
 """What successes, failures and costs are written with."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from locomanip import sensors
@@ -12,16 +13,19 @@ FALLING = 0.8
 """In m/s, which takes a fall of 33 mm."""
 
 
-def ever(state: State, key: str, holds: Array) -> Array:
-    """Whether a condition has held in any step of the episode in which this was called."""
-    flag = state.memory(("ever", key), dtype=state.xp.bool)
+def ever(state: State, key: Hashable, holds: Array) -> Array:
+    """Whether a condition has held in any step of the episode in which this was called.
+
+    Calls with one key share their answer. As for `state.memory`, the calling term makes a good key.
+    """
+    flag = state.memory((ever, key), dtype=state.xp.bool)
     flag |= holds
     return flag
 
 
-def lasted(state: State, key: str, holds: Array, seconds: float) -> Array:
+def lasted(state: State, key: Hashable, holds: Array, seconds: float) -> Array:
     """Whether a condition has held in every call of the last `seconds`."""
-    last_missed = state.memory(("lasted", key), dtype=state.xp.int64)
+    last_missed = state.memory((lasted, key), dtype=state.xp.int64)
     state.put(last_missed, ~holds, state.steps)
     return state.steps - last_missed >= round(seconds / state.dt)
 
@@ -43,7 +47,7 @@ def falling(state: State, thing: str) -> Array:
         fast = sensors.linear_velocity(state, thing)[:, 2] < -FALLING
         return fell | (fast & ~touches(state, thing, *PADS))
 
-    fell = state.memory(("fell", thing), update=watch, dtype=state.xp.bool)
+    fell = state.memory((falling, thing), update=watch, dtype=state.xp.bool)
     return fell | (sensors.position(state, thing)[:, 2] < 0.04)
 
 

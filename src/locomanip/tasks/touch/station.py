@@ -23,6 +23,8 @@ from locomanip.tasks.touch.props import prop_file
 
 Ranges = Mapping[str, tuple[float, float]]
 PADS = tuple(go2_d1.PAD_FACES)
+DEVIATIONS = ("stance_x", "stance_y", "stance_yaw", "pad_friction", "width_error", "cradle_x")
+"""The variables that are zero unless they are drawn, as under `randomize=False`."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -67,18 +69,27 @@ def scene(*props: str) -> mujoco.MjSpec:
 def drawn(state: State, name: str) -> Array:
     """(worlds,): this episode's value of a variable, which some event has to draw."""
     state.need(f"the variable {name!r}")
-    return deviation(state, name)
+    return _value(state, name)
 
 
 def deviation(state: State, name: str) -> Array:
-    """The same of one that is zero unless it is drawn, as under `randomize=False`."""
-    return state.memory(("drawn", name))
+    """The same of one of `DEVIATIONS`."""
+    if name not in DEVIATIONS:
+        raise ValueError(
+            f"{name!r} is not one of the deviations: {', '.join(DEVIATIONS)}. "
+            "Read other variables with `drawn`."
+        )
+    return _value(state, name)
 
 
 def variable(state: State, name: str) -> Array:
     """The same for the event that draws it."""
     state.provide(f"the variable {name!r}")
-    return deviation(state, name)
+    return _value(state, name)
+
+
+def _value(state: State, name: str) -> Array:
+    return state.memory((variable, name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +111,12 @@ class Drawn:
     """This episode's variables."""
 
     names: tuple[str, ...]
+    required: bool = True
+    """Otherwise a variable that no event draws reads zero."""
 
     def __call__(self, state: State) -> Array:
-        return state.xp.stack([deviation(state, name) for name in self.names], -1)
+        read = drawn if self.required else _value
+        return state.xp.stack([read(state, name) for name in self.names], -1)
 
     def slots(self, state: State) -> Slots:
         """Their names."""
@@ -157,7 +171,8 @@ def rub(state: State, mask: Array, friction: Array) -> None:
 
 def geom_values(state: State, name: str, geom: str) -> Array:
     """One geom's part of a model field."""
-    return state.field(name)[:, state.constant(("geom", geom), lambda: state.model.geom(geom).id)]
+    row = state.constant((geom_values, geom), lambda: state.model.geom(geom).id)
+    return state.field(name)[:, row]
 
 
 def vector(state: State, *parts: Array) -> Array:

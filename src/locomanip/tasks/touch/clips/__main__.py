@@ -27,7 +27,7 @@ def record(env_id: str, episodes: int) -> list[tuple[np.ndarray, np.ndarray]]:
         episodes,
         controller="Go2ArmTrack-v0",
         autoreset_mode="disabled",
-        critic_observations={"all": station.Drawn(tuple(NAMES))},
+        critic_observations={"all": station.Drawn(tuple(NAMES), required=False)},
     )
     env.reset(seed=first_seed("train", list(env_id.encode())))
     variables, expert = env.state()[:, env.layout["critic"]["all"]], Expert(env)

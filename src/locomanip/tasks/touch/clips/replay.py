@@ -9,6 +9,7 @@ import numpy as np
 from locomanip.commands.plan import PLAN_PERIOD, move_target, planned, target
 from locomanip.commands.reach import HORIZON, walk_to_work
 from locomanip.core import Array, Event, State
+from locomanip.core.hooks import moment_of
 from locomanip.tasks.touch import chip, insert, reorient, valve
 from locomanip.tasks.touch import reorient_insert as whole
 from locomanip.tasks.touch.levels import planning
@@ -109,7 +110,7 @@ class InScene:
     @property
     def when(self) -> str:
         """The event's own."""
-        return getattr(self.event, "when", "reset")
+        return moment_of(self.event)
 
     def __call__(self, state: State, mask: Array) -> None:
         if state.any(own := mask & (station_number(state) == self.number)):
