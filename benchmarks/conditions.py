@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 import numpy as np
 import tyro
+from examples.ppo.recipes import RECIPES
 
 from benchmarks.scores import kept_report
-from examples.ppo.recipes import RECIPES
 from locomanip.cli.errors import reporting_errors
 from locomanip.core.checks import check_count
 from locomanip.core.files import sole_writer

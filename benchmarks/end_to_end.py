@@ -13,10 +13,10 @@ from typing import Any
 from unittest import mock
 
 import tyro
+from examples.ppo.recipes import RECIPES
 
 import locomanip
 from benchmarks.adapters import rates
-from examples.ppo.recipes import RECIPES
 from locomanip.core.loop import Loop
 from locomanip.core.tables import markdown_table
 from locomanip.learning.ppo.learner import train

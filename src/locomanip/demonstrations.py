@@ -1,20 +1,23 @@
-"""Recording a scripted expert as a Minari dataset.
+"""Recording a scripted expert, or any policy, as a Minari dataset.
 
 Each finished episode is a file of its own until the dataset is whole. So a kill loses only the
 episodes under way, and the same call goes on to the same dataset.
 """
 
+import hashlib
 import json
 import shutil
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import count
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
+from locomanip.core import SUCCESS
 from locomanip.core.checks import check_count, check_seed
 from locomanip.core.extras import require
 from locomanip.core.files import (
@@ -27,10 +30,10 @@ from locomanip.core.files import (
 )
 from locomanip.core.progress import progress_bar
 from locomanip.core.random import first_seed
-from locomanip.core.registry import spec_of
+from locomanip.core.registry import entry_of, spec_of
 from locomanip.evaluation.agents import Agent
 from locomanip.evaluation.rolling import CPU_WORLDS, Episode, play_seeds
-from locomanip.policies import Expert
+from locomanip.policies import PolicyFile, reference_path
 
 minari: Any = require("minari", extra="diffusion")
 
@@ -40,9 +43,10 @@ PATIENCE = 100
 """Recording stops once this many more tries have failed than have succeeded."""
 
 
-def default_name(env_id: str, *, camera: object = False) -> str:
-    """As in `locomanip/Go2Chip-v0/scripted-v0`."""
-    return f"locomanip/{spec_of(env_id).id}/scripted{'-camera' * bool(camera)}-v0"
+def default_name(env_id: str, *, camera: object = False, scripted: bool = True) -> str:
+    """As in `locomanip/ID/scripted-v0`, or `policy-v0`."""
+    kind = "scripted" if scripted else "policy"
+    return f"locomanip/{spec_of(env_id).id}/{kind}{'-camera' * bool(camera)}-v0"
 
 
 def record(
@@ -52,17 +56,21 @@ def record(
     episodes: int = 100,
     seed: int = 0,
     num_threads: int | None = None,
+    policy: Any = None,
+    folder: str | PathLike[str] | None = None,
     **options: Any,
 ) -> Any:
-    """Record the expert's first successes, on worlds that `evaluate` never uses.
+    """Record episodes on worlds that `evaluate` never uses: successes, if the task has such.
 
     Args:
-        env_id: A manipulation task.
-        dataset: Its Minari id; `default_name` by default. Minari's folder is `~/.minari/datasets`,
-            or `$MINARI_DATASETS_PATH`.
+        env_id: The task.
+        dataset: Its Minari id; `default_name` by default.
         episodes: How many.
         seed: Chooses the worlds.
         num_threads: CPU threads; all cores by default.
+        policy: Any that `evaluate` takes. By default the id's expert, or else its reference.
+        folder: Where to put it, in place of Minari's own folder, which is `~/.minari/datasets` or
+            `$MINARI_DATASETS_PATH`.
         **options: For `gym.make`, such as `camera=True`. They must be plain data.
 
     Returns:
@@ -70,30 +78,49 @@ def record(
     """
     check_count("episodes", episodes, MAX_EPISODES)
     check_seed(seed)
-    dataset = dataset or default_name(env_id, camera=options.get("camera"))
+    spec, policy = spec_of(env_id), _default_policy(env_id) if policy is None else policy
+    agent, scripted = Agent(policy), isinstance(policy, str) and policy == "expert"
+    options = agent.options | options
+    dataset = dataset or default_name(env_id, camera=options.get("camera"), scripted=scripted)
     namespace = _namespace(dataset)
-    _require_new(path := minari.storage.get_dataset_path(dataset))
-    single = gym.make(spec_of(env_id), **options)
-    Expert(single)  # Refuses a task that has none.
+    _require_new(path := Path(folder) if folder else minari.storage.get_dataset_path(dataset))
+    single = gym.make(spec, **options)
+    agent.start(single, worlds=1)  # Refuses one that does not fit.
     if options.get("flat"):
         raise ValueError("Demonstrations have a key per observation, so leave out `flat`.")
-    settings = {"version": VERSION, "env_id": spec_of(env_id).id, "seed": int(seed), **options}
-    text, folder = _as_text(settings), path.with_name(f".{path.name}.partial")
+    settings = {"version": VERSION, "env_id": spec.id, "seed": int(seed), **options}
+    settings |= {} if scripted else {"policy": _name_of(agent.policy)}
+    text, draft = _as_text(settings), path.with_name(f".{path.name}.partial")
 
-    with sole_writer(folder):
+    with sole_writer(draft):
         _require_new(path)  # Another process may have finished it meanwhile.
-        _claim(folder, text)
-        _drop_damaged(folder)
-        if (missing := episodes - len(_successes(folder))) > 0:
+        _claim(draft, text)
+        _drop_damaged(draft)
+        if (missing := episodes - len(_successes(draft))) > 0:
             kwargs: Any = {"autoreset_mode": "disabled", "num_threads": num_threads, **options}
-            with closing(gym.make_vec(spec_of(env_id), min(missing, CPU_WORLDS), **kwargs)) as env:
-                _collect(env, folder, first_seed("record", seed), episodes)
+            with closing(gym.make_vec(spec, min(missing, CPU_WORLDS), **kwargs)) as env:
+                _collect(env, Agent(policy), draft, first_seed("record", seed), episodes)
         with naming(path):
-            _assemble(folder, single, dataset, settings, episodes)
-        _create_namespace(namespace)
-        (folder / "dataset").rename(path)
-    shutil.rmtree(folder)
-    return minari.load_dataset(dataset)
+            _assemble(draft, single, dataset, settings, episodes)
+        _create_namespace(None if folder else namespace)
+        (draft / "dataset").rename(path)
+    shutil.rmtree(draft)
+    return minari.MinariDataset(path / "data")
+
+
+def _default_policy(env_id: str) -> str:
+    if entry_of(env_id).expert:
+        return "expert"
+    if not reference_path(env_id):
+        raise ValueError(f"{env_id} has no expert and no reference. Pass a policy to record.")
+    return env_id
+
+
+def _name_of(policy: Any) -> str:
+    """What tells an unfinished recording of one policy from that of another."""
+    if isinstance(policy, PolicyFile):
+        return f"ONNX with the SHA-256 {hashlib.sha256(policy.path.read_bytes()).hexdigest()}"
+    return getattr(policy, "__qualname__", type(policy).__qualname__)
 
 
 def _require_new(path: Path) -> None:
@@ -156,7 +183,7 @@ def _successes(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.npz"))
 
 
-def _collect(env: Any, folder: Path, first: int, episodes: int) -> None:
+def _collect(env: Any, agent: Agent, folder: Path, first: int, episodes: int) -> None:
     """Tries are made in order, and only as many as could be needed, whatever was cut short."""
     kept, failed = len(_successes(folder)), len([*folder.glob("*.failed")])
     tries = (
@@ -175,7 +202,7 @@ def _collect(env: Any, folder: Path, first: int, episodes: int) -> None:
 
     with progress_bar(f"Recording {env.spec.id}", episodes) as advance:
         advance(kept)
-        for episode in play_seeds(env, Agent("expert"), next_seed, keep=True):
+        for episode in play_seeds(env, agent, next_seed, keep=True):
             if episode.failure:
                 _file(folder, episode.seed, ".failed").touch()
                 hoped, failed = hoped - 1, failed + 1
@@ -185,7 +212,7 @@ def _collect(env: Any, folder: Path, first: int, episodes: int) -> None:
                 advance(1)
             if failed - kept >= PATIENCE:
                 raise RuntimeError(
-                    f"The expert failed {failed} of {failed + kept} tries with these options, "
+                    f"The policy failed {failed} of {failed + kept} tries with these options, "
                     f"the last time as {episode.failure!r}. Its successes are in {folder}."
                 )
 
@@ -197,10 +224,13 @@ def _file(folder: Path, seed: int, suffix: str) -> Path:
 def _save(path: Path, episode: Episode) -> None:
     steps = episode.steps
     arrays: Any = {f"{name}s": [step[name] for step in steps[1:]] for name in ("action", "reward")}
-    for key in steps[0]["observation"]:
-        arrays[f"observation {key}"] = [step["observation"][key] for step in steps]
+    seen = [step["observation"] for step in steps]
+    if isinstance(seen[0], dict):
+        arrays |= {f"observation {key}": [own[key] for own in seen] for key in seen[0]}
+    else:
+        arrays["observation"] = seen
     with replacing(path) as file:
-        np.savez(file, **arrays)
+        np.savez(file, truncated=episode.truncated, **arrays)
 
 
 def _assemble(folder: Path, env: Any, name: str, settings: dict[str, Any], episodes: int) -> None:
@@ -214,11 +244,12 @@ def _assemble(folder: Path, env: Any, name: str, settings: dict[str, Any], episo
         env.spec,
         jpeg_encoding=False,
     )
+    actor = settings.get("policy", "scripted expert")
     storage.update_metadata({
         "dataset_id": name,
         "minari_version": minari.__version__,
-        "algorithm_name": "scripted expert",
-        "description": f"Successful episodes of locomanip's scripted expert on {env.spec.id}.",
+        "algorithm_name": actor,
+        "description": f"Episodes on {env.spec.id}, recorded by locomanip. Actor: {actor}.",
         "locomanip": settings,
     })  # fmt: skip
     with replacing_path(storage._file_path) as draft, QuietFile(draft, "w+") as file:
@@ -232,12 +263,18 @@ def _buffers(paths: list[Path], env: Any, target: QuietFile) -> Iterator[Any]:
         target.check()
         with np.load(path) as file:
             last = np.arange(len(file["rewards"]))[::-1] == 0
+            truncated, keys = (
+                file.get("truncated", False),
+                getattr(env.observation_space, "spaces", ()),
+            )
+            seen = {key: file[f"observation {key}"] for key in keys} or file["observation"]
+            succeeds = SUCCESS in env.unwrapped.loop.task.terminations
             yield minari.data_collector.EpisodeBuffer(
                 seed=int(path.stem),
-                observations={key: file[f"observation {key}"] for key in env.observation_space},
+                observations=seen,
                 actions=file["actions"],
                 rewards=file["rewards"],
-                terminations=last,
-                truncations=np.zeros_like(last),
-                infos={"is_success": np.append(False, last)},
+                terminations=last & (not truncated),
+                truncations=last & truncated,
+                infos={"is_success": np.append(False, last)} if succeeds else {},
             )

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from examples.ppo.recipes import RECIPES
 
 import locomanip
 from benchmarks import conditions as table
-from examples.ppo.recipes import RECIPES
 from locomanip.learning.ppo.settings import Config
 
 

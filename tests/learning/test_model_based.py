@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from examples.model_based.env import STATE
+from examples.ppo.recipes import RECIPES
 from helpers import SEATED, WALK, assert_same, started
 
 import locomanip
-from examples.model_based.env import STATE
-from examples.ppo.recipes import RECIPES
 from locomanip.learning.model_based import learner as training
 from locomanip.learning.model_based.replay import Replay, Steps
 from locomanip.learning.model_based.settings import Config

@@ -10,6 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from examples.ppo import checkpoint
+from examples.ppo.env import make_env
+from examples.ppo.recipes import RECIPES
 from helpers import SEATED, WALK, assert_same
 from rsl_rl.extensions import Symmetry
 from rsl_rl.runners import OnPolicyRunner
@@ -17,9 +20,6 @@ from rsl_rl.storage import RolloutStorage
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import locomanip
-from examples.ppo import checkpoint
-from examples.ppo.env import make_env
-from examples.ppo.recipes import RECIPES
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 from locomanip.learning.ppo.algorithm import make_algorithm
 from locomanip.learning.ppo.learner import train

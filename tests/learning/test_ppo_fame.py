@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from examples.ppo.checkpoint import Progress
+from examples.ppo.env import make_env
+from examples.ppo.recipes import RECIPES
 from helpers import SEATED, STAND, started
 from learning.test_ppo import SIZE, TINY, loaded, scalars
 
 import locomanip
-from examples.ppo.checkpoint import Progress
-from examples.ppo.env import make_env
-from examples.ppo.recipes import RECIPES
 from locomanip.learning.ppo import curriculum
 from locomanip.learning.ppo.algorithm import make_algorithm, make_networks
 from locomanip.learning.ppo.learner import _collect, train

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 import torch
+from examples.ppo.env import make_env
 from helpers import GO2, SEATED, started
 from learning.test_ppo import loaded, scalars
 from learning.test_ppo_fame import tiny
 
 import locomanip
-from examples.ppo.env import make_env
 from locomanip.commands import GRIPPER
 from locomanip.learning.ppo.learner import train
 from locomanip.tasks.go2 import shaping as whole_body

@@ -8,19 +8,19 @@ import gymnasium as gym
 import pytest
 import torch
 import tyro
+from examples.ppo import checkpoint
+from examples.ppo.env import make_env
+from examples.ppo.inheriting import as_typed, inherit_rewards
+from examples.ppo.recipes import RECIPES
 from helpers import GO2, SEATED, STAND, WALK
 from learning import test_diffusion, test_model_based
 from learning.test_diffusion import dataset  # noqa: F401
 from learning.test_ppo import TINY
 from learning.test_ppo_fame import tiny
+from locomanip.learning.export import network_settings
 
 import locomanip
-from examples.ppo import checkpoint
-from examples.ppo.env import make_env
-from examples.ppo.inheriting import as_typed, inherit_rewards
-from examples.ppo.recipes import RECIPES
 from locomanip.learning.diffusion import learner as diffusion
-from locomanip.learning.export import network_settings
 from locomanip.learning.model_based import learner as model_based
 from locomanip.learning.model_based.settings import Config as ModelBased
 from locomanip.learning.model_based.settings import Costs

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from examples.ppo.recipes import RECIPES
 from helpers import REORIENT, WALK, FailAt, actions, play, started
 from learning.test_ppo import SIZE, TINY
 from pretend_cuda import pretend_cuda
 
 import locomanip
-from examples.ppo.recipes import RECIPES
 from locomanip.adapters.sb3 import Sb3VecEnv
 from locomanip.learning.ppo.learner import train
 from locomanip.policies import Expert

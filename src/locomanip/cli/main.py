@@ -13,10 +13,12 @@ from locomanip.cli.play import play
 from locomanip.cli.record import record
 from locomanip.cli.score import score
 from locomanip.cli.tasks import info, list_tasks
+from locomanip.cli.train import train
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_tasks,
     "info": info,
+    "train": train,
     "play": play,
     "eval": score,
     "record": record,

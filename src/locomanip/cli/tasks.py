@@ -9,6 +9,8 @@ import gymnasium as gym
 
 from locomanip.core.registry import env_ids, spec_of, task_of
 from locomanip.core.tables import markdown_table
+from locomanip.evaluation import protocols_of
+from locomanip.learning import recipes_of
 from locomanip.policies import reference_path
 
 
@@ -28,12 +30,14 @@ def list_tasks() -> None:
 
 
 def info(env_id: str, /) -> None:
-    """Show a task's observations, rewards, terminations and events.
+    """Show a task's observations, rewards, terminations, events, protocols and recipes.
 
     Args:
         env_id: The task.
     """
     print("\n\n".join(f"{title}\n\n{table}" for title, table in term_tables(env_id).items()))
+    print(f"\nProtocols: {', '.join(protocols_of(env_id))}")
+    print(f"Recipes: {', '.join(recipes_of(env_id))}")
 
 
 def refuse_to_replace(path: Path | None, *, force: bool) -> None:

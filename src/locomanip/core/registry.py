@@ -45,6 +45,11 @@ class TaskEntry:
         return _loaded(self.parts["protocols"]) or {}
 
     @property
+    def shaping(self) -> Mapping[str, Mapping[str, Any]]:
+        """By group and name, the terms that recipes may add: its own, or else its parent's."""
+        return _loaded(self.parts["shaping"]) or (self.parent.shaping if self.parent else {})
+
+    @property
     def recipes(self) -> Mapping[str, Any]:
         """Its own. `learning.recipes_of` adds the generic ones."""
         return _loaded(self.parts["recipes"]) or {}
@@ -77,6 +82,7 @@ def register(
     *,
     max_episode_steps: int | None,
     protocols: Mapping[str, Any] | str | None = None,
+    shaping: Mapping[str, Mapping[str, Any]] | str | None = None,
     recipes: Mapping[str, Any] | str | None = None,
     expert: Callable[[Any], Any] | str | None = None,
     reference: str | PathLike[str] | None = None,
@@ -85,17 +91,20 @@ def register(
 
     Args:
         env_id: As in `"Mine-v0"`.
-        task: A `Task`. This and the next three may be given as `"module:name"`, and then load on
+        task: A `Task`. This and the next four may be given as `"module:name"`, and then load on
             first use.
         max_episode_steps: A task with a `time_limit` of its own needs none.
         protocols: Each `evaluation.Protocol` by name, with the default first. Otherwise a variant
             has those of its parent that fit it, and any other task the generic ones.
+        shaping: Terms that only training uses, as in `{"rewards": {"striding": term}}`.
         recipes: Each `learning.Recipe` by name. They add to the generic ones, or replace them.
         expert: From an env to a scripted policy, which is called with a batch of observations.
         reference: The folder of `ID.onnx`, the policy that `eval` and `play` take by default.
     """
-    parts = {"task": task, "protocols": protocols, "recipes": recipes, "expert": expert}
-    entry = TaskEntry(env_id, max_episode_steps, reference and Path(reference).absolute(), parts)  # type: ignore[arg-type]
+    parts: dict[str, Any] = {"task": task, "protocols": protocols, "shaping": shaping}
+    parts |= {"recipes": recipes, "expert": expert}
+    folder = Path(reference).absolute() if reference else None
+    entry = TaskEntry(env_id, max_episode_steps, folder, parts)
     # From JSON, a name imports a user's task. Ours are registered by then, wherever they lie.
     importable = isinstance(task, str) and not task.startswith("locomanip.")
     text = _InSpec(task if importable else env_id)

@@ -17,7 +17,8 @@ class Episode(NamedTuple):
 
     seed: int
     failure: str
-    """Empty if it succeeded."""
+    """Empty if it succeeded, or if the task knows no success."""
+    truncated: bool
     seconds: float
     steps: list[dict[str, Any]]
     """If they were kept: each `observation`, with the `action` and `reward` that led to it."""
@@ -28,7 +29,7 @@ def play_seeds(
 ) -> Iterator[Episode]:
     """Episodes as they end, until none is running and `next_seed` gives None.
 
-    `env` is a vector env with autoreset disabled, of a task that can succeed.
+    `env` is a vector env with autoreset disabled.
     """
     host, worlds = env.loop.physics.numpy, range(env.num_envs)
     seeds: list[int | None] = [None] * env.num_envs
@@ -61,5 +62,6 @@ def play_seeds(
             note(world, action=action, reward=reward)
             if ended[world] and (seed := seeds[world]) is not None:
                 seconds = int(env.loop.state.steps[world]) * env.loop.state.dt
-                yield Episode(seed, env.failures[info["failure"][world]], seconds, steps[world])
+                failure = env.failures[info["failure"][world]] if "failure" in info else ""
+                yield Episode(seed, failure, not terminated[world], seconds, steps[world])
                 seeds[world] = None

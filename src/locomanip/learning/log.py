@@ -1,61 +1,56 @@
-"""Progress in the terminal, and every scalar in TensorBoard."""
+"""Progress in the terminal, every scalar in TensorBoard, and the main ones in `curve.csv`."""
 
+import csv
+import io
+import math
 import time
+from pathlib import Path
 from typing import Any
 
-import torch
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog  # type: ignore[import-untyped]
 from tensorboard.compat.proto.summary_pb2 import Summary  # type: ignore[import-untyped]
 from tensorboard.summary.writer.record_writer import RecordWriter  # type: ignore[import-untyped]
 
-from examples.ppo.checkpoint import Progress
-from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.core.files import naming
-from locomanip.core.task import is_failure
-from locomanip.learning.ppo.settings import Run
+from locomanip.core.files import naming, replacing
+from locomanip.learning.checkpoint import Checkpoint
 
 PRINT_SECONDS = 10.0
-
-
-def per_second(logs: list[dict[str, torch.Tensor]], env: RslRlVecEnv) -> dict[str, float]:
-    """Each term's mean over these steps and all worlds, and the sum of those that are failures."""
-    loop = env.env.loop
-    stacks = {name: torch.stack([log[name] for log in logs]) for name in logs[0]}
-    rates = {name: rows.float().mean().item() / loop.state.period for name, rows in stacks.items()}
-    failures = [name for name, term in loop.task.terminations.items() if is_failure(name, term)]
-    total = sum(rates[f"termination/{name}"] for name in (*failures, "diverged"))
-    return rates | {"run/failures": total}
+CURVE_VERSION = 1
 
 
 class Log:
     """A resumed run drops from the curves what was logged after its checkpoint.
 
-    The terminal shows the rate of failures, and the scalars named in `printed`. The events are
-    written here and now: `SummaryWriter`'s thread dies with a traceback on a full disk.
+    The events are written here and now: `SummaryWriter`'s thread dies with a traceback on a full
+    disk.
     """
 
-    def __init__(self, config: Run, progress: Progress, *printed: str) -> None:
-        self._config, self._progress, self._printed = config, progress, printed
-        self._path = config.folder / f"events.out.tfevents.{time.time_ns()}"
+    def __init__(self, folder: Path, run: Checkpoint) -> None:
+        self._run, self._path = run, folder / f"events.out.tfevents.{time.time_ns()}"
         self._printed_at = -PRINT_SECONDS
         self._append(file_version="brain.Event:2")
-        start = SessionLog(status=SessionLog.START)
-        self._append(step=progress.steps + 1, session_log=start)
+        self._append(step=run.steps + 1, session_log=SessionLog(status=SessionLog.START))
 
-    def write(self, scalars: dict[str, float]) -> None:
-        """Record one iteration."""
-        progress = self._progress
-        values = [Summary.Value(tag=name, simple_value=value) for name, value in scalars.items()]
-        self._append(step=progress.steps, summary=Summary(value=values))
-        if progress.seconds - self._printed_at < PRINT_SECONDS:
-            return
-        self._printed_at = progress.seconds
-        rate = scalars["run/steps_per_second"]
-        minutes = max(self._config.steps - progress.steps, 0) / rate / 60
+    def write(self, scalars: dict[str, float], shown: tuple[str, ...]) -> None:
+        """Record one iteration. NaN stands for no value."""
+        run, known = self._run, {tag: own for tag, own in scalars.items() if not math.isnan(own)}
+        values = [Summary.Value(tag=tag, simple_value=value) for tag, value in known.items()]
+        self._append(step=run.steps, summary=Summary(value=values))
+        main = {tag.partition("/")[2]: known[tag] for tag in shown if tag in known}
+        place = {"stage": len(run.starts), "steps": run.steps, "seconds": run.seconds}
+        run.curve.append(place | main)
+        if run.seconds - self._printed_at >= PRINT_SECONDS:
+            self._printed_at = run.seconds
+            self._print(scalars["run/steps_per_second"], main)
+
+    def _print(self, rate: float, main: dict[str, float]) -> None:
+        run = self._run
+        stage = f"stage {len(run.starts)} of {len(run.recipe)}  " * (len(run.recipe) > 1)
+        minutes = max(run.budget - run.steps, 0) / rate / 60
         print(
-            f"{progress.steps / 1e6:8.2f} M steps  {rate:7,.0f}/s  {minutes:4.0f} min left  "
-            f"failures {scalars['run/failures']:.3f}/s",
-            *(f"{name.partition('/')[2]} {scalars[name]:.3f}" for name in self._printed),
+            f"{stage}{run.steps:>{len(f'{run.budget:,}')},} of {run.budget:,} steps",
+            f"{rate:6,.0f}/s  {minutes:3.0f} min left",
+            *(f"{name} {value:.4g}" for name, value in main.items()),
             sep="  ",
             flush=True,
         )
@@ -63,3 +58,15 @@ class Log:
     def _append(self, **fields: Any) -> None:
         with naming(self._path), self._path.open("ab") as file:
             RecordWriter(file).write(Event(wall_time=time.time(), **fields).SerializeToString())
+
+
+def write_curve(path: Path, rows: list[dict[str, float]]) -> None:
+    """A row for each iteration, with the columns of all the stages."""
+    columns = dict.fromkeys(("version", "stage", "steps", "seconds", *(n for r in rows for n in r)))
+    writer = csv.DictWriter(text := io.StringIO(), columns)
+    writer.writeheader()
+    for row in rows:
+        cells = {name: own if isinstance(own, int) else f"{own:.6g}" for name, own in row.items()}
+        writer.writerow({"version": CURVE_VERSION, **cells})
+    with replacing(path) as file:
+        file.write(text.getvalue().encode())

@@ -1,5 +1,6 @@
 """Running a policy file, with no torch."""
 
+import os
 import re
 from os import PathLike
 from pathlib import Path
@@ -97,11 +98,12 @@ def load_policy(source: str | PathLike[str], *, camera: bool = False) -> PolicyF
 
     With `camera`, it is the id's reference that sees through the wrist camera.
     """
-    if (env_id := str(source).rpartition(":")[2]) in env_ids():
+    if (env_id := os.fspath(source).rpartition(":")[2]) in env_ids():
         if not (path := reference_path(env_id, camera=camera)):
             kind = " for the camera" * camera
             raise FileNotFoundError(
-                f"{env_id} has no reference policy{kind}. Pass one of your own."
+                f"{env_id} has no reference policy{kind}. Pass one of your own, such as the "
+                f"runs/{env_id}/policy.onnx that `locomanip train` writes."
             )
     elif not (path := Path(source).expanduser()).is_file():
         raise FileNotFoundError(f"{path} is not a file, nor one of the ids {', '.join(env_ids())}.")

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from examples.ppo.recipes import RECIPES
 from helpers import CHIP, GO2, STAGE_2, VALVE, started
 from scipy.spatial.transform import Rotation
 
 import locomanip
-from examples.ppo.recipes import RECIPES
 from locomanip import maths
 from locomanip.commands.gripper import goal_point
 from locomanip.learning.networks.tactile import freeze

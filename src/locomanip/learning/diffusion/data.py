@@ -12,7 +12,7 @@ import torch
 
 from locomanip.actions import plan
 from locomanip.core.registry import spec_of, task_of
-from locomanip.learning.diffusion.settings import Config
+from locomanip.learning.diffusion.settings import Diffusion, Plans
 
 Batch = dict[str, torch.Tensor]
 
@@ -43,13 +43,11 @@ def _episodes(dataset: minari.MinariDataset) -> Iterator[minari.EpisodeData]:
         yield from dataset
 
 
-def env_for(dataset: minari.MinariDataset, config: Config) -> tuple[Any, dict[str, Any]]:
-    """The task that a planner of this dataset will run in, and the options that make it."""
-    if not (env_id := config.env_id or getattr(dataset.env_spec, "id", None)):
-        raise ValueError(f"{config.dataset} does not name its task. Pass --env-id.")
+def env_for(dataset: minari.MinariDataset, env_id: str, plans: Plans) -> tuple[Any, dict[str, Any]]:
+    """The env that a planner of this dataset will run in, and the options that make it."""
     if "controller" not in task_of(env_id).options:
         raise ValueError(f"{env_id} is not a task of manipulation by touch.")
-    options: dict[str, Any] = {} if config.variant == "P4" else {"controller": "position"}
+    options: dict[str, Any] = {} if plans.variant == "P4" else {"controller": "position"}
     if image := getattr(dataset.observation_space, "spaces", {}).get("image"):
         options["camera"] = list(image.shape[1::-1])
     return gym.make(spec_of(env_id), **options), options
@@ -58,13 +56,20 @@ def env_for(dataset: minari.MinariDataset, config: Config) -> tuple[Any, dict[st
 class Windows:
     """One sample for each step of each episode."""
 
-    def __init__(self, dataset: minari.MinariDataset, env: Any, config: Config) -> None:
+    def __init__(self, dataset: minari.MinariDataset, env: Any, settings: Diffusion) -> None:
         sight = "image" if "image" in env.observation_space.spaces else "fixtures"
-        self.keys = ["pose", "target", "base", "width", sight, *["touch"] * config.sees_touch]
-        _check_spaces(dataset, env, self.keys, config.dataset)
-        episodes = [_checked(episode, self.keys, config.dataset) for episode in _episodes(dataset)]
+        self.keys = [
+            "pose",
+            "target",
+            "base",
+            "width",
+            sight,
+            *["touch"] * settings.plans.sees_touch,
+        ]
+        _check_spaces(dataset, env, self.keys, dataset.id)
+        episodes = [_checked(episode, self.keys, dataset.id) for episode in _episodes(dataset)]
         if not (episodes := [own for own in episodes if len(own["action"]) > 1]):
-            raise ValueError(f"{config.dataset} has no episode with a step in it.")
+            raise ValueError(f"{dataset.id} has no episode with a step in it.")
         self._rows = {
             key: torch.as_tensor(np.concatenate([own[key] for own in episodes]))
             for key in episodes[0]
@@ -73,28 +78,28 @@ class Windows:
         owners, ends = np.repeat(np.arange(len(lengths)), lengths), lengths.cumsum()
         self._first, self._last = (torch.as_tensor(e[owners]) for e in (ends - lengths, ends - 1))
         steps = torch.arange(len(owners)) < self._last
-        held_out = torch.as_tensor(owners < int(config.validation * len(episodes)))
+        held_out = torch.as_tensor(owners < int(settings.data.validation * len(episodes)))
         self.training, self.validation = (
             (steps & own).nonzero()[:, 0] for own in (~held_out, held_out)
         )
-        self.episodes, self._config = len(episodes), config
+        self.episodes, self._plans = len(episodes), settings.plans
 
     def observed(self, steps: torch.Tensor) -> Batch:
         """(samples, frames, ...) for each key. An episode's first frame fills those before it."""
-        past = steps[:, None] + torch.arange(1 - self._config.frames, 1)
+        past = steps[:, None] + torch.arange(1 - self._plans.frames, 1)
         past = past.maximum(self._first[steps, None])
         return {key: self._rows[key][past] for key in self.keys}
 
     def planned(self, steps: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The plans as a planner file gives them, and which of their steps the episode has."""
         coming, last = (
-            steps[:, None] + torch.arange(1, self._config.horizon + 1),
+            steps[:, None] + torch.arange(1, self._plans.horizon + 1),
             self._last[steps, None],
         )
         real, coming, rows = coming <= last, coming.minimum(last), self._rows
         values = rows["action"][coming - 1] * torch.tensor(plan.SCALE) + torch.tensor(plan.OFFSET)
         motion = values[..., : plan.WIDTH.start].cumsum(1)
-        touch = [rows["touch"][coming]] if self._config.plans_touch else []
+        touch = [rows["touch"][coming]] if self._plans.plans_touch else []
         return torch.cat((motion, values[..., plan.WIDTH], *touch), -1), real
 
 

@@ -13,7 +13,7 @@ from torch.nn.functional import mse_loss, smooth_l1_loss
 from locomanip.learning.diffusion import encoders
 from locomanip.learning.diffusion.data import Batch, Windows
 from locomanip.learning.diffusion.features import decode, encode, features
-from locomanip.learning.diffusion.settings import Config
+from locomanip.learning.diffusion.settings import Diffusion
 from locomanip.learning.diffusion.unet import UNet
 
 SAMPLES = 50_000
@@ -30,28 +30,29 @@ class DiffusionPolicy(nn.Module):
     middle: torch.Tensor
     spread: torch.Tensor
 
-    def __init__(self, config: Config, data: Windows) -> None:
+    def __init__(self, settings: Diffusion, data: Windows) -> None:
         super().__init__()
-        self.config, self.keys = config, data.keys
+        self.settings, self.keys = settings, data.keys
+        network, denoising = settings.network, settings.denoising
         self._measure(data)
         if "image" in self.keys:
-            self.eye = encoders.Clip() if config.encoder == "clip" else encoders.Small()
-        sizes = (self._inputs(data.observed(data.training[:1])).shape[1], *config.hidden)
+            self.eye = encoders.Clip() if settings.vision.encoder == "clip" else encoders.Small()
+        sizes = (self._inputs(data.observed(data.training[:1])).shape[1], *network.hidden)
         layers = [part for pair in pairwise(sizes) for part in (nn.Linear(*pair), nn.SiLU())]
         self.encoder, (steps, values) = nn.Sequential(*layers), self.middle.shape
-        self.sketch = nn.Linear(sizes[-1], steps * values) if config.sketch else None
+        self.sketch = nn.Linear(sizes[-1], steps * values) if network.sketch else None
         shape, condition = (
-            (steps, values * (1 + config.sketch), values),
-            sizes[-1] + config.embedding,
+            (steps, values * (1 + network.sketch), values),
+            sizes[-1] + network.embedding,
         )
-        self.unet = UNet(shape, condition, config.channels, config.blocks, config.kernel)
+        self.unet = UNet(shape, condition, network.channels, network.blocks, network.kernel)
         self.scheduler: Any = DDIMScheduler(
-            config.diffusion_steps,
+            denoising.diffusion_steps,
             beta_schedule="squaredcos_cap_v2",
-            prediction_type=config.prediction,
+            prediction_type=denoising.prediction,
             timestep_spacing="trailing",
         )
-        self.scheduler.set_timesteps(config.ddim_steps)
+        self.scheduler.set_timesteps(denoising.ddim_steps)
         self._schedule = self.scheduler.timesteps.tolist()
 
     def forward(self, *observations: torch.Tensor) -> torch.Tensor:
@@ -68,13 +69,17 @@ class DiffusionPolicy(nn.Module):
     def loss(self, seen: Batch, plan: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
         """The mean error over the steps that the episodes have."""
         clean = ((encode(plan, seen) - self.middle) / self.spread).clip(-1, 1)
-        level = torch.randint(self.config.diffusion_steps, (len(plan),), device=plan.device)
+        level = torch.randint(
+            self.settings.denoising.diffusion_steps, (len(plan),), device=plan.device
+        )
         noise = torch.randn_like(clean)
-        perturbed = noise + self.config.perturbation * torch.randn_like(clean)
+        perturbed = noise + self.settings.denoising.perturbation * torch.randn_like(clean)
         condition, sketch = self._understand(seen)
         noisy = self.scheduler.add_noise(clean, perturbed, level)
-        wanted = clean if self.config.prediction == "sample" else noise
-        error: Any = partial(smooth_l1_loss, beta=0.05) if self.config.robust else mse_loss
+        wanted = clean if self.settings.denoising.prediction == "sample" else noise
+        error: Any = (
+            partial(smooth_l1_loss, beta=0.05) if self.settings.denoising.robust else mse_loss
+        )
         errors = error(self._denoise(noisy, level, condition, sketch), wanted, reduction="none")
         if sketch is not None:
             errors = errors + error(sketch, clean, reduction="none")
@@ -86,12 +91,16 @@ class DiffusionPolicy(nn.Module):
         if "image" not in seen:
             return values
         images = (
-            seen["image"][:, -self.config.images :].flatten(0, 1).permute(0, 3, 1, 2).float() / 255
+            seen["image"][:, -self.settings.vision.images :]
+            .flatten(0, 1)
+            .permute(0, 3, 1, 2)
+            .float()
+            / 255
         )
-        if self.training and self.config.augment:
+        if self.training and self.settings.vision.augment:
             images = encoders.augmented(images)
         return torch.cat(
-            (values, self.eye(images).unflatten(0, (-1, self.config.images)).flatten(1)), 1
+            (values, self.eye(images).unflatten(0, (-1, self.settings.vision.images)).flatten(1)), 1
         )
 
     def _understand(self, seen: Batch) -> tuple[torch.Tensor, torch.Tensor | None]:
@@ -108,12 +117,16 @@ class DiffusionPolicy(nn.Module):
         sketch: torch.Tensor | None,
     ) -> torch.Tensor:
         condition = torch.cat(
-            (condition, get_timestep_embedding(level, self.config.embedding, max_period=100)), 1
+            (
+                condition,
+                get_timestep_embedding(level, self.settings.network.embedding, max_period=100),
+            ),
+            1,
         )
         if sketch is None:
             return self.unet(noisy, condition)
         output = self.unet(torch.cat((noisy, sketch), -1), condition)
-        return output + sketch if self.config.prediction == "sample" else output
+        return output + sketch if self.settings.denoising.prediction == "sample" else output
 
     def _measure(self, data: Windows) -> None:
         """Features get unit variance, and each value of a plan spans [-1, 1]."""

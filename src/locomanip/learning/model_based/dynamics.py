@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.learning.model_based.replay import Steps
-from locomanip.learning.model_based.settings import Config
+from locomanip.learning.model_based.settings import Model
 
 EMPHASIS = {"gyro": 3.0, "linear_velocity": 6.0, "place_on_seat": 5.0}
 """On the terms that the costs read. The arms are easy, and count for `ARM_EMPHASIS`."""
@@ -43,15 +43,15 @@ class Gated(nn.Module):
 class Dynamics(nn.Module):
     """It is not shown the last action or the command, which do not move the robot."""
 
-    def __init__(self, config: Config, env: RslRlVecEnv) -> None:
+    def __init__(self, settings: Model, env: RslRlVecEnv) -> None:
         super().__init__()
         self._layout, self._action_scale = env.env.layout["critic"], env.action_scale
         self._emphasis = _emphasis(env)
         self._physical = self._emphasis > 0
-        size, width = len(self._emphasis), config.width
+        size, width = len(self._emphasis), settings.width
         self.mean, self.deviation = nn.Buffer(torch.zeros(size)), nn.Buffer(torch.ones(size))
         self.usual_change = nn.Buffer(torch.ones(size))
-        blocks = (Gated(width) for _ in range(config.blocks))
+        blocks = (Gated(width) for _ in range(settings.blocks))
         self.deep = nn.Sequential(nn.Linear(size, width), *blocks, nn.Linear(width, size + 2))
         self.direct = nn.Linear(size, size + 2)
 

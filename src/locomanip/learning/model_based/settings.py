@@ -1,14 +1,13 @@
-"""Every setting of a model-based run."""
+"""The model-based learner's settings."""
 
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from locomanip.learning.ppo.settings import Run
+from locomanip.learning.settings import LearnerSettings, Settings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Costs:
+class Costs(Settings):
     """Weights of what an imagined step costs. Most are of a square, in SI units."""
 
     tracking: tuple[float, float, float] = (150.0, 120.0, 25.0)
@@ -36,38 +35,26 @@ class Costs:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Config(Run):
-    """Improve a policy on the CPU. Running the same command again resumes."""
-
-    # The stored steps are told apart by world from their places in the ring.
-    FIXED = ("env_id", "init", "width", "blocks", "capacity", "worlds")
-    REWARDING = tuple(f"costs.{cost.name}" for cost in fields(Costs))
-    TRAINER = "examples/model_based"
-    OWN_KEY = "dynamics"
-
-    env_id: Literal["G1Seated-v0"] = "G1Seated-v0"
-    out: Path = Path("runs/model_based")
-    """The folder for the checkpoint, TensorBoard logs and policy.onnx."""
-    steps: int = 2_100_000
-    """Env steps to train for."""
-    init: str = "G1Seated-v0"
-    """The policy to start from: an ONNX file from either trainer, or the id for its reference.
-    One from this trainer keeps its own costs, but for those that you set."""
-    save_seconds: float = 300.0
-    bfloat16: bool = True
-    """Faster on a CPU that has it, and much slower on one that does not."""
+class Experience(Settings):
+    """The real steps."""
 
     worlds: int = 256
     horizon: int = 3
-    """Real steps per world in an iteration."""
+    """Per world, in an iteration."""
     exploration: tuple[float, float] = (0.03, 0.18)
     """The least and the most action noise that a world has, in the paper's units."""
-    command_seconds: tuple[float, float] = (2.0, 7.0)
-    """How long a command lasts. Falls come just after it changes, or once the robot is at speed."""
     capacity: int = 2_000_000
-    """Real steps to keep. Each takes 0.6 kB, in memory and in the checkpoint."""
+    """How many to keep. Each takes 0.6 kB, in memory and in the checkpoint."""
     warmup: int = 60_000
-    """Real steps before the model starts to learn."""
+    """How many come before the model starts to learn."""
+
+    def rules(self) -> Mapping[str, object]:
+        return self.positive("worlds", "horizon", "warmup")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(Settings):
+    """The network that predicts a step, and its updates."""
 
     width: int = 256
     blocks: int = 3
@@ -79,14 +66,21 @@ class Config(Run):
     """The model learns to predict so many steps in a row, each from its own last prediction."""
     model_rate: float = 1.5e-3
 
+    def rules(self) -> Mapping[str, object]:
+        fits = {"model_batch cannot be less than window": self.model_batch >= self.window}
+        return self.positive("width", "blocks", "model_updates", "model_rate", "window") | fits
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imagining(Settings):
+    """The actor's updates, on rollouts in the model."""
+
     actor_start: int = 250_000
     """Real steps before the actor starts to learn. Its rate then rises over as many."""
     actor_updates: int = 1
     """Per iteration. An actor that outruns the model learns the model's errors."""
     actor_batch: int = 256
     actor_rate: float = 2e-4
-    anneal: float = 0.3
-    """Both rates fall linearly over the run, to this share."""
     imagined_steps: int = 40
     taught_steps: int = 24
     """The actor learns from only so many of them, since later ones see too little of the future."""
@@ -95,18 +89,35 @@ class Config(Run):
     gamma: float = 0.98
     new_commands: float = 0.2
     """The share of imagined rollouts that start with a new command."""
-    costs: Costs = Costs()
 
-    def __post_init__(self) -> None:
-        self._require_positive("steps", "worlds", "horizon", "warmup", "width", "blocks")
-        self._require_positive("model_updates", "model_batch", "model_rate", "actor_start")
-        self._require_positive("window", "outlier")
-        self._require_positive("actor_updates", "actor_batch", "actor_rate", "taught_steps")
-        if self.taught_steps > self.imagined_steps:
-            raise ValueError("taught_steps cannot be more than imagined_steps.")
-        if self.model_batch < self.window:
-            raise ValueError("model_batch cannot be less than window.")
-        if min(self.capacity, self.warmup) < (least := self.window * self.worlds):
-            raise ValueError(
-                f"capacity and warmup must each hold a window of every world: {least} steps."
-            )
+    def rules(self) -> Mapping[str, object]:
+        actor = "actor_start", "actor_updates", "actor_batch", "actor_rate"
+        fits = self.taught_steps <= self.imagined_steps
+        rule = "taught_steps cannot be more than imagined_steps"
+        return self.positive(*actor, "taught_steps", "outlier") | {rule: fits}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelBased(LearnerSettings):
+    """Improves a seated policy whose weights are tied. It runs on the CPU, whatever the device."""
+
+    NAME = "model_based"
+    LEARNER = "locomanip.learning.model_based.learner:ModelBasedLearner"
+
+    experience: Experience = field(default_factory=Experience)
+    model: Model = field(default_factory=Model)
+    imagining: Imagining = field(default_factory=Imagining)
+    costs: Costs = field(default_factory=Costs)
+    anneal: float = 0.3
+    """Both rates fall linearly over the stage, to this share."""
+    bfloat16: bool = True
+    """Faster on a CPU that has it, and much slower on one that does not."""
+
+    def rules(self) -> Mapping[str, object]:
+        own, least = self.experience, self.model.window * self.experience.worlds
+        rule = f"capacity and warmup must each hold a window of every world: {least} steps"
+        return {rule: min(own.capacity, own.warmup) >= least}
+
+    def shape(self) -> object:
+        # The stored steps are told apart by world from their places in the ring.
+        return self.model.width, self.model.blocks, self.experience.capacity, self.experience.worlds

@@ -11,29 +11,32 @@ from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.learning.model_based.dynamics import Dynamics
 from locomanip.learning.model_based.imagination import Imagination
 from locomanip.learning.model_based.replay import Replay, Steps
-from locomanip.learning.model_based.settings import Config
+from locomanip.learning.model_based.settings import ModelBased
+from locomanip.learning.networks.tying import TiedWeights
 from locomanip.learning.soap import Soap
-from locomanip.learning.tying import TiedWeights
 
 FOLLOWING = 0.04
 """How far an average moves towards its network after each update."""
 SHORTFALLS = 4096
 
 
-class Learner:
+class Updates:
     """Imagining uses a running average of the model, and the export one of the actor."""
 
-    device = "cpu"
-
-    def __init__(self, config: Config, env: RslRlVecEnv, actor: MLPModel) -> None:
+    def __init__(self, settings: ModelBased, env: RslRlVecEnv, actor: MLPModel) -> None:
         self._ties = TiedWeights(actor, env.mirrors["actor"], env.mirrors["action"])
-        self._config, self.actor, self.model = config, actor, Dynamics(config, env)
+        self._settings, self.actor, self.model = settings, actor, Dynamics(settings.model, env)
         self.mean_actor, self.mean_model = (
             copy.deepcopy(own).requires_grad_(False) for own in (actor, self.model)
         )
-        self.replay, self.imagination = Replay(env, config.capacity), Imagination(config, env)
-        self._actor_optimizer = Soap(actor.mlp.parameters(), config.actor_rate, refresh=20)
-        self._model_optimizer = Soap(self.model.parameters(), config.model_rate, refresh=40)
+        self.replay, self.imagination = (
+            Replay(env, settings.experience.capacity),
+            Imagination(settings.imagining, settings.costs, env),
+        )
+        self._actor_optimizer = Soap(
+            actor.mlp.parameters(), settings.imagining.actor_rate, refresh=20
+        )
+        self._model_optimizer = Soap(self.model.parameters(), settings.model.model_rate, refresh=40)
         self._shortfalls = torch.zeros(1, len(self.model.mean))
         self._calibrated = False
 
@@ -54,8 +57,8 @@ class Learner:
             steps, self._calibrated = self.replay.sample(len(self.replay) + 2, 0.0), True
             for own in (self.model, self.mean_model):
                 own.calibrate(steps)
-        window = self._config.window
-        steps = self.replay.sample(self._config.model_batch // window, 0.35, window)
+        window = self._settings.model.window
+        steps = self.replay.sample(self._settings.model.model_batch // window, 0.35, window)
         with self._precision():
             loss, _ = self.model.loss(steps)
         self.model.zero_grad()
@@ -67,10 +70,10 @@ class Learner:
     def improve_actor(self, rate: float) -> dict[str, float]:
         """One update."""
         starts = self.imagination.starts(
-            self.replay.sample(2 * self._config.actor_batch, 0.8).state[0]
+            self.replay.sample(2 * self._settings.imagining.actor_batch, 0.8).state[0]
         )
         model = copy.deepcopy(self.mean_model)
-        if self._config.bfloat16:  # Once, rather than at each imagined step.
+        if self._settings.bfloat16:  # Once, rather than at each imagined step.
             model.deep.bfloat16(), model.direct.bfloat16()
         with self._precision():
             costs = self.imagination.costs(self.actor, model, starts, self._shortfalls)
@@ -91,7 +94,7 @@ class Learner:
         parts = {name: part.state_dict() for name, part in self._parts().items()}
         return parts | {"steps": kept, "count": replay.count, "calibrated": self._calibrated}
 
-    def load(self, saved: dict[str, Any], *_: Any, **__: Any) -> None:
+    def load(self, saved: dict[str, Any]) -> None:
         """Go on from that."""
         for name, part in self._parts().items():
             part.load_state_dict(saved[name])
@@ -109,7 +112,7 @@ class Learner:
         }
 
     def _precision(self) -> torch.autocast:
-        return torch.autocast("cpu", torch.bfloat16, enabled=self._config.bfloat16)
+        return torch.autocast("cpu", torch.bfloat16, enabled=self._settings.bfloat16)
 
     def _descend(self, optimizer: Soap, rate: float) -> None:
         (group,) = optimizer.param_groups

@@ -9,8 +9,8 @@ from tensordict import TensorDict
 
 from locomanip.core import VECTOR
 from locomanip.learning.networks.estimating import EstimatingActor
-from locomanip.learning.ppo.settings import Config
-from locomanip.learning.tying import Mirror, Tie, joined, part_of, reversal
+from locomanip.learning.networks.tying import Mirror, Tie, joined, part_of, reversal
+from locomanip.learning.ppo.settings import Networks
 
 LATENT, CODE = 8, 32
 FORCE_SCALE = 0.1
@@ -24,7 +24,7 @@ class Layout:
     def __init__(self, env: Any) -> None:
         actor, critic = env.layout["actor"], env.layout["critic"]
         if not (set(CONTEXT) <= set(actor) and {*CONTEXT, "linear_velocity"} <= set(critic)):
-            raise ValueError(f"{env.spec.id} has no hand forces to encode. Pass --variant mlp.")
+            raise ValueError(f"{env.spec.id} has no hand forces to encode. Take the variant mlp.")
         self.history = env.loop.task.history[0].frames
         self.context = slice(critic["upper_pos"].start, critic["hand_force"].stop)
         """In the critic's observation, which starts with one frame."""
@@ -42,19 +42,22 @@ class Encoder(torch.nn.Module):
 
     scale: torch.Tensor
 
-    def __init__(self, config: Config, layout: Layout) -> None:
+    def __init__(self, networks: Networks, layout: Layout) -> None:
         super().__init__()
         size = layout.context.stop - layout.context.start
         self.columns = {
             "fame": slice(0, size),
             "fame-pose": slice(0, layout.angles),
             "raw-force": slice(layout.angles, size),
-        }[config.variant]
+        }[networks.variant]
         scale = torch.where(torch.arange(size) < layout.angles, 1.0, FORCE_SCALE)[self.columns]
         self.register_buffer("scale", scale)
         self.size, self.mlp = len(scale), torch.nn.Sequential()
-        if config.variant != "raw-force":
-            self.size, self.mlp = LATENT, MLP(len(scale), LATENT, config.encoder, config.activation)
+        if networks.variant != "raw-force":
+            self.size, self.mlp = (
+                LATENT,
+                MLP(len(scale), LATENT, networks.encoder, networks.activation),
+            )
 
     def forward(self, context: torch.Tensor) -> torch.Tensor:
         return self.mlp(context[..., self.columns] * self.scale)
@@ -68,9 +71,9 @@ class Encoder(torch.nn.Module):
 class Estimator(torch.nn.Module):
     """From the frames to the base's velocity and a code of unit length."""
 
-    def __init__(self, config: Config, layout: Layout) -> None:
+    def __init__(self, networks: Networks, layout: Layout) -> None:
         super().__init__()
-        self.mlp = MLP(layout.frames.stop, 3 + CODE, config.estimator, config.activation)
+        self.mlp = MLP(layout.frames.stop, 3 + CODE, networks.estimator, networks.activation)
 
     def forward(self, frames: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         velocity, code = self.mlp(frames).split((3, CODE), -1)
@@ -80,12 +83,12 @@ class Estimator(torch.nn.Module):
 class ContextActor(EstimatingActor):
     """Acts on the newest frame, a latent of each context, and the estimator's results."""
 
-    def __init__(self, config: Config, layout: Layout, *args: Any, **kwargs: Any) -> None:
-        encoder = Encoder(config, layout)
+    def __init__(self, networks: Networks, layout: Layout, *args: Any, **kwargs: Any) -> None:
+        encoder = Encoder(networks, layout)
         self.layout = layout
         self._inputs = layout.frame + layout.history * encoder.size + 3 + CODE
         super().__init__(*args, **kwargs)
-        self.encoder, self.estimator = encoder, Estimator(config, layout)
+        self.encoder, self.estimator = encoder, Estimator(networks, layout)
 
     def get_latent(self, obs: TensorDict, *_: Any) -> torch.Tensor:
         layout, frames = self.layout, self.frames(obs["actor"])

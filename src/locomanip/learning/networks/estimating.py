@@ -7,7 +7,7 @@ from rsl_rl.models import MLPModel
 from rsl_rl.storage import RolloutStorage
 from rsl_rl.utils import reduce_gradients_in_buckets
 
-from locomanip.learning.ppo.settings import Config
+from locomanip.learning.ppo.settings import Updates
 from locomanip.learning.soap import Soap
 
 BUCKET_MB = 25
@@ -26,22 +26,22 @@ class EstimatingActor(MLPModel):
 class EstimatorTraining(torch.nn.Module):
     """Supervised learning from each rollout, with an optimiser of its own."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, updates: Updates) -> None:
         super().__init__()
-        self._config = config
+        self._updates = updates
 
     def start_optimizer(self) -> None:
         """Call this once all the parameters are in place."""
-        optimizer = Soap if self._config.optimizer == "soap" else torch.optim.Adam
-        self.optimizer = optimizer(self.parameters(), self._config.learning_rate)
+        optimizer = Soap if self._updates.optimizer == "soap" else torch.optim.Adam
+        self.optimizer = optimizer(self.parameters(), self._updates.learning_rate)
 
     def update(self, storage: RolloutStorage) -> dict[str, float]:
         """Learn from a rollout. Returns the mean of each loss."""
-        samples, config = self._samples(storage), self._config
+        samples, updates = self._samples(storage), self._updates
         steps = [
             self._step(*(values[rows] for values in samples))
-            for _ in range(config.estimator_epochs)
-            for rows in torch.randperm(len(samples[0])).tensor_split(config.estimator_minibatches)
+            for _ in range(updates.estimator_epochs)
+            for rows in torch.randperm(len(samples[0])).tensor_split(updates.estimator_minibatches)
         ]
         return {name: torch.stack([s[name] for s in steps]).mean().item() for name in steps[0]}
 

@@ -11,7 +11,7 @@ from torch.nn.functional import mse_loss, normalize
 
 from locomanip.learning.networks.context import CODE, ContextActor
 from locomanip.learning.networks.estimating import EstimatorTraining
-from locomanip.learning.ppo.settings import Config
+from locomanip.learning.ppo.settings import PPO
 
 PROTOTYPES, TEMPERATURE = 64, 3.0
 
@@ -19,10 +19,11 @@ PROTOTYPES, TEMPERATURE = 64, 3.0
 class InternalModel(EstimatorTraining):
     """What only training needs: the embedding, the prototypes and their optimiser."""
 
-    def __init__(self, config: Config, actor: ContextActor) -> None:
-        super().__init__(config)
+    def __init__(self, settings: PPO, actor: ContextActor) -> None:
+        super().__init__(settings.updates)
         self.estimator, self._frames, self._layout = actor.estimator, actor.frames, actor.layout
-        self.embedding = MLP(actor.layout.frame, CODE, config.estimator, config.activation)
+        widths, activation = settings.networks.estimator, settings.networks.activation
+        self.embedding = MLP(actor.layout.frame, CODE, widths, activation)
         self.prototypes = torch.nn.Parameter(torch.randn(PROTOTYPES, CODE))
         self.start_optimizer()
 

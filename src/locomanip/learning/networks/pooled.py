@@ -12,8 +12,8 @@ from torch.nn.functional import mse_loss
 
 from locomanip.adapters.rsl_rl import RslRlVecEnv
 from locomanip.learning.networks.estimating import EstimatingActor, EstimatorTraining
-from locomanip.learning.ppo.settings import Config
-from locomanip.learning.tying import Mirror, Tie, joined, part_of
+from locomanip.learning.networks.tying import Mirror, Tie, joined, part_of
+from locomanip.learning.ppo.settings import PPO
 
 AGES = (0, 1, 3)
 """Each pool runs from one of these ages to the next, and the last one to the oldest frame."""
@@ -26,18 +26,20 @@ class PooledActor(EstimatingActor):
 
     pooling: torch.Tensor
 
-    def __init__(self, config: Config, env: RslRlVecEnv, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, settings: PPO, env: RslRlVecEnv, *args: Any, **kwargs: Any) -> None:
         critic = env.env.layout["critic"]
         if not set(ESTIMATED) <= set(critic) or "clock" not in env.env.layout["actor"]:
-            raise ValueError(f"--variant pooled is for the Go2's tasks, not {env.env.spec.id}.")
+            raise ValueError(f"The variant pooled is for the Go2's tasks, not {env.env.spec.id}.")
         frames = env.env.loop.task.history[0].frames
         self.frame = env.env.layout["actor"]["clock"].stop // frames
         self.estimated = [critic[name] for name in ESTIMATED]
         self._sizes = len(AGES) * self.frame, sum(s.stop - s.start for s in self.estimated)
-        if config.tied_weights:
+        if settings.tied:
             self._mirror = joined(*(part_of(env.mirrors["critic"], s) for s in self.estimated))
         super().__init__(*args, **kwargs)
-        self.estimator = MLP(*self._sizes, config.estimator, config.activation)
+        self.estimator = MLP(
+            *self._sizes, settings.networks.estimator, settings.networks.activation
+        )
         ages = torch.arange(frames).flip(0)
         pools = torch.stack([(a <= ages) & (ages < b) for a, b in pairwise((*AGES, frames))])
         self.register_buffer("pooling", pools / pools.sum(1, keepdim=True))
@@ -69,8 +71,8 @@ class PooledActor(EstimatingActor):
 class Regression(EstimatorTraining):
     """Fits the estimator to the critic's values, as the critic normalises them."""
 
-    def __init__(self, config: Config, actor: PooledActor, critic: MLPModel) -> None:
-        super().__init__(config)
+    def __init__(self, settings: PPO, actor: PooledActor, critic: MLPModel) -> None:
+        super().__init__(settings.updates)
         self.estimator, self._pools, self._spans = actor.estimator, actor.pools, actor.estimated
         self._normalize = critic.obs_normalizer.forward
         self.start_optimizer()

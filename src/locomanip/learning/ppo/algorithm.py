@@ -1,12 +1,11 @@
-"""rsl_rl's PPO, set up from a `Config`."""
+"""rsl_rl's PPO, set up from our settings."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import product
 from typing import Any
 
 import torch
-from rsl_rl.algorithms import PPO
+from rsl_rl import algorithms
 from rsl_rl.extensions import Symmetry
 from rsl_rl.models import MLPModel
 from rsl_rl.storage import RolloutStorage
@@ -15,32 +14,23 @@ from tensordict import TensorDict
 from locomanip.adapters.rsl_rl import RslRlVecEnv, augment_with_mirror
 from locomanip.commands import VELOCITY, PoseCommand, VelocityCommand
 from locomanip.core import SUCCESS, Task
-from locomanip.core.names import by_pattern
-from locomanip.core.task import is_failure
-from locomanip.learning.networks.context import ContextActor, ContextCritic, Layout
+from locomanip.learning.learner import Machine
+from locomanip.learning.networks.building import make_networks
+from locomanip.learning.networks.context import ContextActor
 from locomanip.learning.networks.estimating import EstimatorTraining
 from locomanip.learning.networks.internal_model import InternalModel
-from locomanip.learning.networks.pooled import PooledActor, Regression
+from locomanip.learning.networks.pooled import Regression
 from locomanip.learning.networks.tactile import TactileActor
-from locomanip.learning.ppo.settings import Config
+from locomanip.learning.networks.tying import TiedWeights
+from locomanip.learning.ppo.settings import PPO, Mirroring, Rollouts
 from locomanip.learning.soap import Soap
-from locomanip.learning.tying import TiedWeights
 from locomanip.observations import CurrentCommand
 
-GROUPS = {"actor": ["actor"], "critic": ["critic"]}
-"""The actor never sees the critic's privileged observations."""
 COMMAND_JUMP = 0.1
 """A command that moves by more than this in one step was redrawn, not steered."""
 
 
-class Critic(MLPModel):
-    """Clips its normalised inputs: a rare contact can lie hundreds of deviations out."""
-
-    def get_latent(self, *args: Any) -> torch.Tensor:
-        return super().get_latent(*args).clip(-5.0, 5.0)
-
-
-class ReferencePPO(PPO):
+class ReferencePPO(algorithms.PPO):
     """Values a time-out by the episode's final observation, and can keep its weights tied."""
 
     ties: Sequence[TiedWeights] = ()
@@ -126,32 +116,6 @@ class OnePassSymmetry(Symmetry):
         return loss
 
 
-def make_networks(config: Config, env: RslRlVecEnv) -> tuple[MLPModel, MLPModel]:
-    """A new actor and critic."""
-    obs, actor_class = env.get_observations(), MLPModel
-    shared = {"activation": config.activation, "obs_normalization": True}
-    noise = {"class_name": "GaussianDistribution", "std_type": "log"}
-    if config.variant in ("pooled", "tactile"):
-        actor_class = partial(
-            PooledActor if config.variant == "pooled" else TactileActor, config, env
-        )
-    elif config.variant != "mlp":
-        actor_class = partial(ContextActor, config, Layout(env.env))
-    actor = actor_class(
-        obs, GROUPS, "actor", env.num_actions, config.actor, distribution_cfg=noise, **shared
-    )
-    critic_class: Any = partial(ContextCritic, actor) if isinstance(actor, ContextActor) else Critic
-    critic = critic_class(obs, GROUPS, "critic", 1, config.critic, **shared)
-
-    slots = (name for slots in env.env.slots["action"].values() for name in slots.names)
-    std = by_pattern({"": config.std, **dict(config.std_by_joint)}, slots)
-    with torch.no_grad():
-        actor.distribution.log_std_param.copy_(torch.tensor(list(std.values())).log())
-        for parameter in actor.mlp[-1].parameters():
-            parameter *= 0.1  # Start near the default pose.
-    return actor, critic
-
-
 def observed_command(task: Task) -> str | None:
     """The name of the critic's term that shows the velocity command."""
     for name, (term, *_) in task.critic_observations.items():
@@ -162,69 +126,75 @@ def observed_command(task: Task) -> str | None:
     return None
 
 
-def _draws_commands(task: Task) -> bool:
-    return any(isinstance(own, VelocityCommand | PoseCommand) for own in task.commands.values())
-
-
-def make_algorithm(config: Config, env: RslRlVecEnv, ranks: dict[str, int] | None) -> PPO:
-    """New networks and their optimiser. `ranks` is rsl_rl's `multi_gpu_cfg`."""
-    obs, device = env.get_observations(), str(env.device)
-    actor, critic = make_networks(config, env)
+def make_algorithm(settings: PPO, env: RslRlVecEnv, machine: Machine) -> ReferencePPO:
+    """New networks and their optimiser."""
+    rollouts, updates, device = settings.rollouts, settings.updates, str(env.device)
+    obs, (actor, critic) = env.get_observations(), make_networks(settings, env)
+    ranks = {"global_rank": machine.rank, "world_size": machine.processes}
     algorithm = ReferencePPO(
         actor,
         critic,
-        RolloutStorage("rl", env.num_envs, config.horizon, obs, [env.num_actions], device),
-        num_learning_epochs=config.epochs,
-        num_mini_batches=config.minibatches,
-        clip_param=config.clip,
-        use_clipped_value_loss=config.clip_value,
-        gamma=config.gamma,
-        lam=config.lam,
-        entropy_coef=config.entropy,
-        learning_rate=config.learning_rate,
-        desired_kl=config.kl,
+        RolloutStorage("rl", env.num_envs, rollouts.horizon, obs, [env.num_actions], device),
+        num_learning_epochs=updates.epochs,
+        num_mini_batches=updates.minibatches,
+        clip_param=updates.clip,
+        use_clipped_value_loss=updates.clip_value,
+        gamma=rollouts.gamma,
+        lam=rollouts.lam,
+        entropy_coef=updates.entropy,
+        learning_rate=updates.learning_rate,
+        desired_kl=updates.kl,
         device=device,
-        multi_gpu_cfg=ranks,
+        multi_gpu_cfg=ranks if machine.processes > 1 else None,
     )
     if isinstance(actor, ContextActor):
-        algorithm.internal_model = InternalModel(config, actor).to(device)
-    elif config.variant == "pooled":
-        algorithm.internal_model = Regression(config, actor, critic).to(device)
+        algorithm.internal_model = InternalModel(settings, actor).to(device)
+    elif settings.networks.variant == "pooled":
+        algorithm.internal_model = Regression(settings, actor, critic).to(device)
+    if updates.optimizer == "soap":
+        # The KL rule says nothing about the critic, so its rate stays where it started.
+        groups = [
+            {"params": actor.parameters()},
+            {"params": critic.parameters(), "fixed_lr": updates.learning_rate},
+        ]
+        algorithm.optimizer = Soap(groups, updates.learning_rate)
+    _choose_cuts(algorithm, rollouts, env)
+    _add_symmetry(algorithm, settings.mirroring, env)
+    return algorithm
+
+
+def _choose_cuts(algorithm: ReferencePPO, rollouts: Rollouts, env: RslRlVecEnv) -> None:
+    """What counts as a time-out, beside a real one."""
     task = env.env.loop.task
-    if isinstance(actor, TactileActor):
+    if isinstance(algorithm.actor, TactileActor):
         algorithm.interruptions = [
-            name for name, term in task.terminations.items()
-            if name != SUCCESS and not is_failure(name, term)
-        ]  # fmt: skip
-    if config.cut_at_commands and (seen := observed_command(task)):
-        algorithm.command = env.env.layout["critic"][seen]
-    elif config.cut_at_commands and _draws_commands(task):
-        raise ValueError(
-            f"The critic of {config.env_id} observes no velocity command. "
-            "Pass --no-cut-at-commands."
-        )
-    if config.symmetry and not config.tied:
+            name for name in task.terminations if name not in (SUCCESS, *env.env.failures)
+        ]
+    if rollouts.cut_at_commands:
+        if seen := observed_command(task):
+            algorithm.command = env.env.layout["critic"][seen]
+        elif any(isinstance(own, VelocityCommand | PoseCommand) for own in task.commands.values()):
+            raise ValueError(
+                f"The critic of {env.env.spec.id} observes no velocity command, "
+                "so cut_at_commands must be False."
+            )
+
+
+def _add_symmetry(algorithm: ReferencePPO, mirroring: Mirroring, env: RslRlVecEnv) -> None:
+    if mirroring.symmetry == "mirrored":
         algorithm.symmetry = OnePassSymmetry(
             env,
             augment_with_mirror,
             use_data_augmentation=True,
             use_mirror_loss=True,
-            mirror_loss_coeff=config.mirror_loss,
+            mirror_loss_coeff=mirroring.mirror_loss,
         )
-        if config.mirror_critic:
-            algorithm.symmetry.include(critic)
-    if config.optimizer == "soap":
-        # The KL rule says nothing about the critic, so its rate stays where it started.
-        groups = [
-            {"params": actor.parameters()},
-            {"params": critic.parameters(), "fixed_lr": config.learning_rate},
-        ]
-        algorithm.optimizer = Soap(groups, config.learning_rate)
-    if config.tied_weights:
-        mirrors = env.mirrors
-        unchanged = torch.zeros(1, dtype=torch.int64, device=device), torch.ones(1, device=device)
+        if mirroring.mirror_critic:
+            algorithm.symmetry.include(algorithm.critic)
+    elif mirroring.symmetry == "tied":
+        mirrors, one = env.mirrors, torch.ones(1, device=env.device)
+        unchanged = torch.zeros_like(one, dtype=torch.int64), one
         algorithm.tie([
-            TiedWeights(actor, mirrors["actor"], mirrors["action"]),
-            TiedWeights(critic, mirrors["critic"], unchanged),
+            TiedWeights(algorithm.actor, mirrors["actor"], mirrors["action"]),
+            TiedWeights(algorithm.critic, mirrors["critic"], unchanged),
         ])  # fmt: skip
-    return algorithm

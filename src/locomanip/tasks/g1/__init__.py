@@ -3,5 +3,7 @@
 from locomanip.tasks.family import Family
 
 _add = Family(__name__).add
-_add("G1Seated-v0", "seated:TASK", steps=1000, protocols="SEATED", recipes="SEATED")
-_add("G1Walk-v0", "walk:TASK", steps=1000, protocols="WALK", recipes="WALK")
+_add(
+    "G1Seated-v0", "seated:TASK", steps=1000, protocols="SEATED", shaping="SEATED", recipes="SEATED"
+)
+_add("G1Walk-v0", "walk:TASK", steps=1000, protocols="WALK", shaping="WALK", recipes="WALK")

@@ -6,6 +6,7 @@ from locomanip.core import Array, State, Term
 from locomanip.maths import length
 from locomanip.robots.g1 import ROBOT
 from locomanip.sensors import linear_velocity, position
+from locomanip.tasks.g1 import model_state
 from locomanip.tasks.g1.velocity import FEET
 
 STEP_SECONDS, CLEARANCE = 0.45, 0.06
@@ -34,3 +35,6 @@ REWARDS: dict[str, Term] = {
     "close_tracking": rewards.PlanarTracking(width=0.03),
     "close_yaw_tracking": rewards.YawTracking(width=0.04, wobble=0.0),
 }
+
+WALK = {"rewards": REWARDS}
+SEATED = WALK | {"critic_observations": model_state.STATE}

@@ -3,4 +3,11 @@
 from locomanip.tasks.family import Family
 
 _add = Family(__name__).add
-_add("Go2ArmTrack-v0", "arm_track:TASK", steps=500, protocols="ARM_TRACK", recipes="ARM_TRACK")
+_add(
+    "Go2ArmTrack-v0",
+    "arm_track:TASK",
+    steps=500,
+    protocols="ARM_TRACK",
+    shaping="ARM_TRACK",
+    recipes="ARM_TRACK",
+)

@@ -11,7 +11,7 @@ from locomanip.robots import go2_d1
 from locomanip.robots.go2_d1 import ROBOT
 from locomanip.sensors import ground
 from locomanip.tasks.go2 import workspace
-from locomanip.tasks.go2.arm_track import FEET, PAPER_ACTION, TROT
+from locomanip.tasks.go2.arm_track import FEET, PAPER_ACTION, TASK, TROT
 
 LEANS = tuple(step / 8 for step in range(10))
 ROOM = 0.15
@@ -136,3 +136,10 @@ CRITIC_EXTRAS = {"needed_lean": Observation(needed_lean)}
 def low_drills(goals_command: GripperWaypoints, share: float) -> Command:
     """The task's goals, but low ones straight ahead in a `share` of the episodes."""
     return LowDrills(goals_command, share)
+
+
+ARM_TRACK = {
+    "rewards": REWARDS,
+    "commands": {GRIPPER: low_drills(TASK.commands[GRIPPER], 0.25)},  # type: ignore[arg-type]
+    "critic_observations": CRITIC_EXTRAS,
+}

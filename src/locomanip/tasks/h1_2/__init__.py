@@ -3,6 +3,13 @@
 from locomanip.tasks.family import Family
 
 _add = Family(__name__).add
-_add("H12ForceStand-v0", "force_stand:TASK", steps=1000, protocols="STAND", recipes="STAND")
-_add("H12Pick-v0", "kitchen:PICK", steps=500, protocols="PICK", recipes="KITCHEN")
-_add("H12Door-v0", "kitchen:DOOR", steps=500, protocols="DOOR", recipes="KITCHEN")
+_add(
+    "H12ForceStand-v0",
+    "force_stand:TASK",
+    steps=1000,
+    protocols="STAND",
+    shaping="STAND",
+    recipes="STAND",
+)
+_add("H12Pick-v0", "kitchen:PICK", steps=500, protocols="PICK", shaping="PICK", recipes="KITCHEN")
+_add("H12Door-v0", "kitchen:DOOR", steps=500, protocols="DOOR", shaping="DOOR", recipes="KITCHEN")

@@ -7,6 +7,7 @@ from locomanip.core import VECTOR, Array, Observation, Sensor, State, Task, Term
 from locomanip.maths import length, squared
 from locomanip.robots import h1_2
 from locomanip.robots.h1_2 import ROBOT
+from locomanip.tasks.h1_2 import force_stand, kitchen
 from locomanip.tasks.h1_2.standing import FEET
 
 HANDS_IN_PLACE = rewards.HandsInPlace(h1_2.HANDS, ROBOT.feet, stance=(0.02, 0.0, 0.96))
@@ -116,3 +117,13 @@ def critic_extras(task: Task) -> dict[str, Observation]:
         "heading": Observation(heading),
         "foot_force": Observation(observations.ContactForces(FEET)),
     }
+
+
+STAND, PICK, DOOR = (
+    {
+        "rewards": REWARDS,
+        "terminations": {"toppling": toppling(0.35)},
+        "critic_observations": critic_extras(task),
+    }
+    for task in (force_stand.TASK, kitchen.PICK, kitchen.DOOR)
+)

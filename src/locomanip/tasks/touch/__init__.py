@@ -3,7 +3,14 @@
 from locomanip.tasks.family import Family
 
 _add = Family(__name__).add
-_add("Go2TactileTrack-v0", "tactile_track:TASK", steps=1600, protocols="TRACK", recipes="TRACK")
+_add(
+    "Go2TactileTrack-v0",
+    "tactile_track:TASK",
+    steps=1600,
+    protocols="TRACK",
+    shaping="TRACK",
+    recipes="TRACK",
+)
 
 for _id, _task, _name, _recipes in (
     ("Go2Reorient-v0", "reorient:TASK", "REORIENT", "SHORT"),

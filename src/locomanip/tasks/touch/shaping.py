@@ -13,3 +13,4 @@ def touch_precision(state: State) -> Array:
 
 REWARDS: dict[str, Term] = stage_1.REWARDS | {"touch_precision": touch_precision}
 CRITIC_EXTRAS = stage_1.CRITIC_EXTRAS | {"from_stance": Observation(stage_1.from_stance)}
+TRACK = {"rewards": REWARDS, "critic_observations": CRITIC_EXTRAS}

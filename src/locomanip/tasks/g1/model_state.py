@@ -1,16 +1,10 @@
-"""The seated task, with the critic's group turned into a state that a model can carry forward.
+"""The seated critic's group, turned into a state that a learned model can carry forward.
 
 That state has no contact flags or forces, which jump, and nothing in the world's own axes.
 """
 
-from dataclasses import replace
-from typing import Any
-
-from locomanip import observations, sensors, terminations
-from locomanip.adapters.rsl_rl import RslRlVecEnv
-from locomanip.commands import VELOCITY, VelocityCommand
-from locomanip.core import VECTOR, Array, Sensor, Slots, State, with_slots
-from locomanip.learning.model_based.settings import Config
+from locomanip import observations, sensors
+from locomanip.core import VECTOR, Array, Observation, Sensor, Slots, State, with_slots
 from locomanip.maths import cross, length
 from locomanip.robots import g1, humanoid
 from locomanip.tasks.g1 import chair
@@ -21,8 +15,6 @@ SOLE_EDGES = tuple(f"{side}_sole_{i}" for side in humanoid.SIDES for i in (0, 6)
 HALF_SOLE = 0.0825
 SITTING_POINT = (0.0, 0.0, -0.14)
 """In the pelvis's frame. Rocking on the seat hardly moves it."""
-SEATED_HEIGHT = 0.04
-"""Of that point over the seat's middle, up to which the robot rests on it, in m."""
 IMAGINED_REWARDS = ("linear_tracking", "yaw_tracking", "action_rate", "action_acceleration")
 """These follow from the state and the actions, so the model need not predict them."""
 
@@ -69,35 +61,31 @@ def chair_legs(state: State) -> Array:
     return xp.stack((xp.cos(angle), xp.sin(angle), rate), -1)
 
 
-KEPT = (*g1_velocity.OBSERVATIONS, "linear_velocity", "seat_velocity")
-STATE = {name: None for name in g1_seated.TASK.critic_observations if name not in KEPT} | {
-    "place_on_seat": place_on_seat,
-    "seat_tilt": seat_tilt,
-    "chair_legs": chair_legs,
-    "sole_corners": sole_corners,
-    "feet": feet,
-    "heights": observations.Heights((g1.ROBOT.base, chair.SEAT)),
-    "torso_gravity": observations.Gravity(g1.TORSO),
-    "friction": observations.ModelValues("geom_friction", SOLE_EDGES[::2]),
+STATE = {
+    name: Observation(term)
+    for name, term in {
+        "place_on_seat": place_on_seat,
+        "seat_tilt": seat_tilt,
+        "chair_legs": chair_legs,
+        "sole_corners": sole_corners,
+        "feet": feet,
+        "heights": observations.Heights((g1.ROBOT.base, chair.SEAT)),
+        "torso_gravity": observations.Gravity(g1.TORSO),
+        "friction": observations.ModelValues("geom_friction", SOLE_EDGES[::2]),
+    }.items()
 }
+_KEPT = (*g1_velocity.OBSERVATIONS, "linear_velocity", "seat_velocity")
+_DROPPED = [name for name in g1_seated.TASK.critic_observations if name not in _KEPT]
 
-
-def make_env(config: Config, action_scale: float) -> RslRlVecEnv:
-    """Commands change more often than in the task, and an episode ends once it is lost."""
-    rewards: dict[str, Any] = dict.fromkeys((*IMAGINED_REWARDS, "foot_slip"))
-    return RslRlVecEnv(
-        config.env_id,
-        config.worlds,
-        action_scale=action_scale,
-        num_threads=config.threads,
-        task=replace(
-            g1_seated.TASK, commands={VELOCITY: VelocityCommand(seconds=config.command_seconds)}
-        ),
-        rewards=rewards | {"foot_clearance": -0.5},
-        critic_observations=STATE,
-        terminations={
-            "torso_tilt": terminations.Tilted(g1.TORSO, 50.0),
-            "chair_tilt": terminations.Tilted(chair.SEAT, 25.0),
-            "off_seat": terminations.LostContact(g1_seated.SITTING, seconds=0.4),
-        },
-    )
+CHANGES = {
+    "critic_observations": dict.fromkeys(_DROPPED) | dict.fromkeys(STATE, 1.0),
+    "rewards": {**dict.fromkeys((*IMAGINED_REWARDS, "foot_slip")), "foot_clearance": -0.5},
+    # Falls come just after a command changes, or once the robot is at speed.
+    "commands": {"velocity": {"seconds": (2.0, 7.0)}},
+    "terminations": {
+        "torso_tilt": {"degrees": 50.0},
+        "chair_tilt": {"degrees": 25.0},
+        "off_seat": {"seconds": 0.4},
+    },
+}
+"""For a stage of the model-based learner. An episode ends as soon as it is lost."""

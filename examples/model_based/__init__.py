@@ -1,1 +1,0 @@
-"""Improving a seated policy by gradients through a learned model. See docs/model_based.md."""

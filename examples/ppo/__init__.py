@@ -1,1 +1,0 @@
-"""The reference trainer: `python -m examples.ppo --help`."""

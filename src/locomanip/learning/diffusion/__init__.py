@@ -1,0 +1,1 @@
+"""A diffusion planner, which imitates demonstrations of manipulation by touch."""

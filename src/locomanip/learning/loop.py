@@ -1,0 +1,102 @@
+"""The training loop: stage after stage, it iterates, logs, and saves now and then."""
+
+import pkgutil
+import time
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+
+import torch
+
+from locomanip.learning.changes import make_kwargs
+from locomanip.learning.checkpoint import FILE_NAME, Checkpoint
+from locomanip.learning.learner import Job, Learner, Machine
+from locomanip.learning.log import Log, write_curve
+from locomanip.learning.processes import wait_for_all
+from locomanip.policies import PolicyFile, load_policy
+
+SAVE_SECONDS = 60.0
+SAVING_SHARE = 0.05
+"""Saves come more rarely where they would take more than this share of the time."""
+
+
+class Trainer:
+    """Takes a run to the end of its recipe. Only the first process writes to the folder."""
+
+    def __init__(self, run: Checkpoint, folder: Path, machine: Machine) -> None:
+        self._run, self._folder, self._machine = run, folder, machine
+        self._policy, self._writes = folder / "policy.onnx", machine.rank == 0
+
+    def finish(self) -> None:
+        """From the stage that the run is in."""
+        for number in range(max(len(self._run.starts) - 1, 0), len(self._run.recipe)):
+            with closing(self.learner(number)) as learner:
+                self._train(learner, number)
+            wait_for_all(self._machine)
+
+    def learner(self, number: int) -> Learner:
+        """This stage's, with the run's state or the policy that the stage starts from."""
+        run, stage = self._run, self._run.recipe[number]
+        resumes = number < len(run.starts)
+        goes_on = resumes or (number > 0 and stage.continues(run.recipe[number - 1]))
+        init = None if goes_on else self._starting_policy(number)
+        job = Job(
+            env_id=run.env_id,
+            env_kwargs=make_kwargs(run.env_id, stage.changes),
+            seed=run.seed,
+            iteration=run.iteration,
+            folder=self._folder,
+            machine=self._machine,
+            init=init,
+            state=run.state if goes_on else None,
+        )
+        torch.manual_seed(run.seed)
+        learner: Learner = pkgutil.resolve_name(stage.learner.LEARNER)(stage.learner, job)
+        if init and stage.init:
+            run.parent = init.metadata.get("training")
+        if not resumes:
+            run.starts.append(run.steps)
+        return learner
+
+    def _starting_policy(self, number: int) -> PolicyFile | None:
+        source = self._run.recipe[number].init or (number > 0 and self._policy)
+        return load_policy(source) if source else None
+
+    def _train(self, learner: Learner, number: int) -> None:
+        run = self._run
+        budget, save_at = run.stage_budget(number), run.seconds + SAVE_SECONDS
+        while (done := run.steps - run.starts[number]) < budget:
+            start = time.perf_counter()
+            steps, scalars = learner.iterate(done, budget)
+            seconds = time.perf_counter() - start
+            log = self._writes and self._log  # It begins at the step before this iteration.
+            run.steps, run.iteration = run.steps + steps, run.iteration + 1
+            run.seconds += seconds
+            if log:
+                log.write(scalars | {"run/steps_per_second": steps / seconds}, learner.shown)
+            if self._writes and run.seconds >= save_at:
+                save_at = run.seconds + max(SAVE_SECONDS, self._save(learner) / SAVING_SHARE)
+        run.state = learner.state_dict()
+        if self._writes and self._exported_steps() != run.steps:
+            self._save(learner)
+
+    @cached_property
+    def _log(self) -> Log:
+        return Log(self._folder, self._run)
+
+    def _save(self, learner: Learner) -> float:
+        """The policy comes last, so it tells that all was written. Returns the others' time."""
+        start, run = time.perf_counter(), self._run
+        run.state = learner.state_dict()
+        run.write(self._folder / FILE_NAME)
+        write_curve(self._folder / "curve.csv", run.curve)
+        writing = time.perf_counter() - start
+        learner.export(self._policy, run.history())
+        return writing
+
+    def _exported_steps(self) -> int | None:
+        """A kill or a full disk can leave the policy behind its checkpoint."""
+        try:
+            return load_policy(self._policy).metadata.get("training", {}).get("steps")
+        except (OSError, ValueError):
+            return None

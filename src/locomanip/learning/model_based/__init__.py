@@ -1,0 +1,1 @@
+"""Improving a seated policy by the gradients of a learned model."""

@@ -1,0 +1,1 @@
+"""Actors and critics, and the ways between them and policy files."""

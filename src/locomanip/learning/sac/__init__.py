@@ -1,0 +1,1 @@
+"""rsl_rl's SAC, with an asymmetric critic."""
