@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from locomanip.core import Observation, Reward
+from locomanip.core.gym.specs import plain
 from locomanip.core.registry import entry_of
-from locomanip.core.specs import plain
 from locomanip.learning.settings import as_tuples
 from locomanip.rewards import failure
 
