@@ -1,5 +1,14 @@
 """Observation terms. Each names its slots and says how they mirror."""
 
+from locomanip.observations.base import (
+    CapturePoint,
+    CentreOfMass,
+    HandDrift,
+    from_stance,
+    heading,
+    roll_and_pitch,
+    stance_height,
+)
 from locomanip.observations.contacts import AirTime, ContactFlags, ContactForces, Loads, Pressed
 from locomanip.observations.frames import (
     AngularVelocity,
@@ -9,6 +18,7 @@ from locomanip.observations.frames import (
     RelativePose,
     RelativeVelocity,
 )
+from locomanip.observations.goals import GaitClock, GripperError, NeededLean, gripper_goal
 from locomanip.observations.hand_forces import EstimatedHandForces
 from locomanip.observations.model import ModelValues
 from locomanip.observations.robot import (
@@ -19,18 +29,13 @@ from locomanip.observations.robot import (
     joint_vel,
     last_action,
 )
-from locomanip.observations.touch import TaxelMaps, Taxels, Touch
-from locomanip.observations.whole_body import (
-    GaitClock,
-    GripperError,
-    gripper_goal,
-    roll_and_pitch,
-    stance_height,
-)
+from locomanip.observations.touch import TaxelMaps, Taxels, Touch, TouchError
 
 __all__ = [
     "AirTime",
     "AngularVelocity",
+    "CapturePoint",
+    "CentreOfMass",
     "Constant",
     "ContactFlags",
     "ContactForces",
@@ -39,18 +44,23 @@ __all__ = [
     "GaitClock",
     "Gravity",
     "GripperError",
+    "HandDrift",
     "Heights",
     "JointAngles",
     "LinearVelocity",
     "Loads",
     "ModelValues",
+    "NeededLean",
     "Pressed",
     "RelativePose",
     "RelativeVelocity",
     "TaxelMaps",
     "Taxels",
     "Touch",
+    "TouchError",
+    "from_stance",
     "gripper_goal",
+    "heading",
     "joint_pos",
     "joint_vel",
     "last_action",

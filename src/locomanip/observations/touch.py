@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from locomanip.commands import TOUCH
 from locomanip.commands.plan import TOUCH_SLOTS
 from locomanip.core import Array, State
 from locomanip.sensors import TactilePad
+from locomanip.sensors.touch import difference
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,14 @@ class Touch:
 
     def __call__(self, state: State) -> Array:
         return self.pad.descriptor(state)
+
+
+@dataclass(frozen=True)
+class TouchError:
+    """The touch command minus a pad's descriptor, the short way round for the angle."""
+
+    pad: TactilePad
+    slots = TOUCH_SLOTS
+
+    def __call__(self, state: State) -> Array:
+        return difference(state.xp, state.commands[TOUCH], self.pad.descriptor(state))

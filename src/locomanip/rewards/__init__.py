@@ -1,42 +1,64 @@
-"""Reward terms. Costs are positive: a task gives them a negative weight."""
+"""Reward terms, in a file for each thing that they measure.
 
-from locomanip.rewards.balance import Blend, LegPosture, base_jolt, base_motion
-from locomanip.rewards.body import (
+Costs are positive: a task gives them a negative weight. A kernel is exp(-error / width).
+"""
+
+from locomanip.rewards.actions import ActionAcceleration, ActionRate
+from locomanip.rewards.balance import Imbalance, Marching, MissedStep
+from locomanip.rewards.blend import Blend
+from locomanip.rewards.contacts import (
     Collisions,
-    HeightError,
-    NearFrame,
+    FeetLifted,
+    FootJerk,
+    FootOverload,
+    HardLanding,
+    Landing,
     SelfCollision,
-    TiltRate,
+    Stumble,
     Touching,
-    Upright,
-    alive,
-    angular_momentum,
-    base_roll,
-    base_tilt,
-    base_tilt_rate,
-    failure,
-    success,
-    vertical_speed,
 )
-from locomanip.rewards.drift import FootTravel, HandsInPlace
-from locomanip.rewards.feet import FootClearance, FootSlip, Landing
+from locomanip.rewards.feet import (
+    FeetSplayed,
+    FeetTilted,
+    FootClearance,
+    FootDrag,
+    FootSlip,
+    FootTravel,
+    LowFeet,
+    Spacing,
+)
 from locomanip.rewards.gait import (
     AirTimeAtTouchdown,
-    FootDrag,
-    FootJerk,
-    LowFeet,
+    LowSwing,
+    MissedStance,
     StanceVelocity,
+    StandingStill,
+    Striding,
     SwingForce,
 )
+from locomanip.rewards.hands import (
+    CloseTracking,
+    GripperPrecision,
+    GripperTracking,
+    HandsInPlace,
+    TouchPrecision,
+    TouchTracking,
+)
 from locomanip.rewards.joints import (
-    ActionAcceleration,
-    ActionRate,
     Deviation,
     JointLimits,
-    KeepStill,
+    KneeShaping,
+    LegPosture,
     NearPose,
     Posture,
-    joint_acceleration,
+)
+from locomanip.rewards.motion import (
+    Restlessness,
+    TiltRate,
+    angular_momentum,
+    base_jolt,
+    base_motion,
+    vertical_speed,
 )
 from locomanip.rewards.motors import (
     Effort,
@@ -49,30 +71,21 @@ from locomanip.rewards.motors import (
     Torque,
     TorqueChange,
     TorqueLimits,
+    joint_acceleration,
     power,
-    speed_change,
 )
-from locomanip.rewards.stance import (
-    FeetLifted,
-    FeetSliding,
-    FeetSplayed,
-    FeetTilted,
-    FootOverload,
-    HardLanding,
-    KneeShaping,
-    Spacing,
+from locomanip.rewards.outcome import alive, failure, success
+from locomanip.rewards.pose import (
+    HeightError,
+    LeanError,
+    NearFrame,
     StanceHeight,
-    Stumble,
+    Upright,
+    Wandering,
+    base_roll,
+    base_tilt,
 )
-from locomanip.rewards.tracking import (
-    CloseTracking,
-    GripperTracking,
-    LinearTracking,
-    PlanarTracking,
-    TouchTracking,
-    YawTracking,
-    planar_error,
-)
+from locomanip.rewards.velocity import LinearTracking, YawTracking, planar_error
 
 __all__ = [
     "ActionAcceleration",
@@ -84,7 +97,6 @@ __all__ = [
     "Deviation",
     "Effort",
     "FeetLifted",
-    "FeetSliding",
     "FeetSplayed",
     "FeetTilted",
     "FootClearance",
@@ -93,29 +105,37 @@ __all__ = [
     "FootOverload",
     "FootSlip",
     "FootTravel",
+    "GripperPrecision",
     "GripperTracking",
     "HandsInPlace",
     "HardLanding",
     "HeightError",
+    "Imbalance",
     "JointLimits",
     "JointSpeed",
-    "KeepStill",
     "KneeShaping",
     "Landing",
+    "LeanError",
     "LegPosture",
     "LinearTracking",
     "LowFeet",
+    "LowSwing",
+    "Marching",
+    "MissedStance",
+    "MissedStep",
     "NearFrame",
     "NearPose",
     "NetPower",
-    "PlanarTracking",
     "Posture",
+    "Restlessness",
     "SelfCollision",
     "Spacing",
     "SpeedChange",
     "SpeedLimits",
     "StanceHeight",
     "StanceVelocity",
+    "StandingStill",
+    "Striding",
     "Stumble",
     "SwingForce",
     "TargetError",
@@ -124,9 +144,11 @@ __all__ = [
     "Torque",
     "TorqueChange",
     "TorqueLimits",
+    "TouchPrecision",
     "TouchTracking",
     "Touching",
     "Upright",
+    "Wandering",
     "YawTracking",
     "alive",
     "angular_momentum",
@@ -134,12 +156,10 @@ __all__ = [
     "base_motion",
     "base_roll",
     "base_tilt",
-    "base_tilt_rate",
     "failure",
     "joint_acceleration",
     "planar_error",
     "power",
-    "speed_change",
     "success",
     "vertical_speed",
 ]

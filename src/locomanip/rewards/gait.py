@@ -1,12 +1,15 @@
-"""Walking to a clock. F is the force on a foot in N, v its velocity in m/s, and c its stance."""
+"""When each foot stands and swings.
+
+F is the force on a foot in N, v its velocity in m/s, and c how much the clock wants it down.
+"""
 
 from dataclasses import dataclass
 
-from locomanip.commands.gait import Gait, walking
+from locomanip.commands import Gait, command_size, walking
 from locomanip.core import Array, State
 from locomanip.maths import length, squared
-from locomanip.sensors import Contacts, linear_velocity
-from locomanip.sensors.ground import ground_level, heights
+from locomanip.rewards.bipeds import lifted_share, require_two_feet
+from locomanip.sensors import Contacts, ground, linear_velocity, position
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,38 @@ class StanceVelocity:
 
 
 @dataclass(frozen=True)
+class MissedStance:
+    """The mean of c over the feet, counting only those that are in the air."""
+
+    gait: Gait
+    feet: Contacts
+
+    def __call__(self, state: State) -> Array:
+        return (self.gait.stance(state) * ~self.feet.touching(state)).mean(-1)
+
+
+@dataclass(frozen=True)
+class LowSwing:
+    """Σ of how far the swinging feet are below an arc that clears the bumps, in m, when walking.
+
+    The arc is half a sine over each swing. It counts where it is over 0.3 of its peak.
+    """
+
+    gait: Gait
+    clearance: float = 0.05
+    """The peak over the ground's mean level is this plus that level, in m."""
+    foot_radius: float = 0.0
+    """How far a foot's frame is over its lowest point, in m."""
+
+    def __call__(self, state: State) -> Array:
+        level = ground.ground_level(state)[:, None]
+        arc = -state.xp.sin(2 * state.xp.pi * self.gait.foot_phases(state))
+        lifted = ground.heights(state, self.gait.feet) - self.foot_radius - level
+        short = ((self.clearance + level) * arc - lifted).clip(0.0, None)
+        return (short * (arc > 0.3)).sum(-1) * walking(state)
+
+
+@dataclass(frozen=True)
 class AirTimeAtTouchdown:
     """Σ (time in the air - seconds) over the feet that touch down in this step, when walking."""
 
@@ -42,42 +77,46 @@ class AirTimeAtTouchdown:
     seconds: float = 0.5
 
     def __call__(self, state: State) -> Array:
-        now, before = state.with_previous((self.feet, "phase"), self.feet.phase)
+        now, before = state.with_previous((AirTimeAtTouchdown, self.feet), self.feet.phase)
         landed = (now < 0) & (before > 0)
         return ((before * state.dt - self.seconds) * landed).sum(-1) * walking(state)
 
 
 @dataclass(frozen=True)
-class LowFeet:
-    """(height - |h|)⁺, with h the vector of these feet's heights over the ground, when walking."""
+class Striding:
+    """0.4 + 0.6 min(|Δz| / clearance, 1) while a biped has just one foot down, when moving.
+
+    Δz is between the feet, in m. It needs no clock: it stops paying once a foot has been up for
+    `seconds` or down for twice that, so the feet have to take turns.
+    """
 
     feet: tuple[str, ...]
-    height: float = 0.1
+    contacts: Contacts
+    seconds: float = 0.45
+    clearance: float = 0.06
+    moving_above: float = 0.05
+
+    def __post_init__(self) -> None:
+        require_two_feet(self, self.feet, self.contacts.parts)
 
     def __call__(self, state: State) -> Array:
-        lifted = heights(state, self.feet) - ground_level(state)[:, None]
-        return (self.height - length(lifted)).clip(0.0, None) * walking(state)
+        xp, phase = state.xp, self.contacts.phase(state) * state.dt
+        lifted = lifted_share(position(state, self.feet)[..., 2], self.clearance)
+        single = phase.prod(-1) < 0
+        fresh = (xp.amax(phase, -1) < self.seconds) & (xp.amin(phase, -1) > -2 * self.seconds)
+        return (0.4 + 0.6 * lifted) * (single & fresh & (command_size(state) > self.moving_above))
 
 
 @dataclass(frozen=True)
-class FootJerk:
-    """Σ |F[t] - F[t-1]| over the feet, from `after` seconds into the episode."""
+class StandingStill:
+    """When not moving: 0.5 if all feet are down, plus 0.5 exp(-Σ |v| / width)."""
 
-    feet: Contacts
-    after: float = 1.0
-
-    def __call__(self, state: State) -> Array:
-        now, before = state.with_previous((self.feet, "force"), self.feet.force)
-        return length(now - before).sum(-1) * (state.steps >= round(self.after / state.dt))
-
-
-@dataclass(frozen=True)
-class FootDrag:
-    """Σ |v|₁ over the feet that touch."""
-
-    feet: Contacts
-    """Of geoms, each with a site of its name."""
+    feet: tuple[str, ...]
+    contacts: Contacts
+    width: float = 0.4
+    moving_above: float = 0.05
 
     def __call__(self, state: State) -> Array:
-        speeds = abs(linear_velocity(state, self.feet.parts)).sum(-1)
-        return (speeds * self.feet.touching(state)).sum(-1)
+        slow = state.xp.exp(length(linear_velocity(state, self.feet)).sum(-1) / -self.width)
+        planted = (self.contacts.phase(state) < 0).all(-1)
+        return 0.5 * (planted + slow) * (command_size(state) <= self.moving_above)

@@ -1,4 +1,4 @@
-"""Joint angles q, their limits, and the smoothness of actions a."""
+"""Joint angles q, against the default pose and against their limits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,12 +7,8 @@ from locomanip.commands import command_size, walking
 from locomanip.core import Array, State
 from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
-from locomanip.sensors.joints import joint_index, joint_ranges
-
-
-def joint_acceleration(state: State) -> Array:
-    """Σ q̈² in the last physics substep, with q̈ in rad/s²."""
-    return squared(state.joint_acc)
+from locomanip.sensors import ground
+from locomanip.sensors.joints import finite_ranges, joint_index, joint_ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +39,17 @@ class Posture:
 class Deviation:
     """Σ (q - pose)² over the joints, in rad²."""
 
-    joints: tuple[str, ...]
+    joints: tuple[str, ...] | None = None
+    """All of the robot's by default."""
+    moving_above: float | None = None
+    """If given, it counts only while the velocity command is no larger than this."""
 
     def __call__(self, state: State) -> Array:
-        return squared((state.joint_pos - state.pose)[:, joint_index(state, self.joints)])
+        columns = joint_index(state, self.joints) if self.joints else slice(None)
+        cost = squared((state.joint_pos - state.pose)[:, columns])
+        if self.moving_above is None:
+            return cost
+        return cost * (command_size(state) <= self.moving_above)
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,31 @@ class NearPose:
 
 
 @dataclass(frozen=True)
-class KeepStill:
-    """Σ (q - pose)², in rad², when not moving."""
+class LegPosture:
+    """At rest: |q - q_default|² + 0.1 |Δq|² over the step, in rad."""
 
-    moving_above: float = 0.05
+    joints: tuple[str, ...]
 
     def __call__(self, state: State) -> Array:
-        return squared(state.joint_pos - state.pose) * (command_size(state) <= self.moving_above)
+        now, before = state.with_previous(self, self._offsets)
+        return (squared(now) + 0.1 * squared(now - before)) * ~walking(state)
+
+    def _offsets(self, state: State) -> Array:
+        return (state.joint_pos - state.pose)[:, joint_index(state, self.joints)]
+
+
+@dataclass(frozen=True)
+class KneeShaping:
+    """Σ |(n - 0.5) (z - height)|, with n a knee's share of its range and z the base's height."""
+
+    knees: tuple[str, ...]
+    height: float
+
+    def __call__(self, state: State) -> Array:
+        columns = joint_index(state, self.knees)
+        low, high = finite_ranges(state, self.knees)
+        bend = (state.joint_pos[:, columns] - low) / (high - low)
+        return abs(bend - 0.5).sum(-1) * abs(ground.heights(state, state.task.root) - self.height)
 
 
 @dataclass(frozen=True)
@@ -90,24 +111,3 @@ class JointLimits:
         limited = xp.isfinite(low)
         centre, reach = (low + high) / 2, self.share * (high - low) / 2
         return xp.where(limited, centre, 0.0), xp.where(limited, reach, xp.inf)
-
-
-@dataclass(frozen=True)
-class ActionRate:
-    """Σ (scale (a[t] - a[t-1]))², where `scale` converts to a paper's action units."""
-
-    scale: float = 1.0
-
-    def __call__(self, state: State) -> Array:
-        return squared(state.action - state.actions[:, 1]) * self.scale**2
-
-
-@dataclass(frozen=True)
-class ActionAcceleration:
-    """Σ (scale (a[t] - 2 a[t-1] + a[t-2]))², where `scale` converts to a paper's action units."""
-
-    scale: float = 1.0
-
-    def __call__(self, state: State) -> Array:
-        actions = state.actions
-        return squared(state.action - 2 * actions[:, 1] + actions[:, 2]) * self.scale**2

@@ -3,32 +3,29 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from locomanip.core import Array, State
+from locomanip.core import (
+    Array,
+    State,
+)
 from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
 from locomanip.sensors.joints import joint_index, joint_ranges, joint_torque
 from locomanip.sensors.servos import joint_targets, servos, torque_ranges
 
 
-def power(state: State) -> Array:
-    """Σ |τ dq|, in W."""
-    return abs(joint_torque(state) * state.joint_vel).sum(-1)
-
-
-def speed_change(state: State) -> Array:
-    """Σ (Δdq / dt)² over a whole control step, in rad²/s⁴."""
-    return SpeedChange(tuple(state.task.pose))(state)
-
-
 @dataclass(frozen=True)
 class _OfJoints:
-    joints: tuple[str, ...]
+    joints: tuple[str, ...] | None = None
+    """All of the robot's by default."""
+
+    def _names(self, state: State) -> tuple[str, ...]:
+        return self.joints or tuple(state.task.pose)
 
     def _own(self, state: State, values: Array) -> Array:
-        return values[..., joint_index(state, self.joints)]
+        return values[..., joint_index(state, self._names(state))]
 
     def _targets(self, state: State) -> Array:
-        return joint_targets(state, self.joints)
+        return joint_targets(state, self._names(state))
 
 
 class JointSpeed(_OfJoints):
@@ -36,6 +33,27 @@ class JointSpeed(_OfJoints):
 
     def __call__(self, state: State) -> Array:
         return squared(self._own(state, state.joint_vel))
+
+
+@dataclass(frozen=True, eq=False)
+class SpeedLimits:
+    """Σ (|dq| - share limit)⁺, in rad/s."""
+
+    limits: Mapping[str, float]
+    """By patterns of joint names. Joints that match none are free."""
+    share: float = 0.8
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    def __call__(self, state: State) -> Array:
+        limits = state.per_joint({"": float("inf"), **self.limits})
+        return (abs(state.joint_vel) - self.share * limits).clip(0.0, None).sum(-1)
+
+
+def joint_acceleration(state: State) -> Array:
+    """Σ q̈² in the last physics substep, with q̈ in rad/s²."""
+    return squared(state.joint_acc)
 
 
 class SpeedChange(_OfJoints):
@@ -61,6 +79,33 @@ class TorqueChange(_OfJoints):
         return squared(self._own(state, now - before))
 
 
+class Effort(_OfJoints):
+    """Σ (τ / kp)² over the joints, in rad²."""
+
+    def __call__(self, state: State) -> Array:
+        gains = state.constant(
+            self, lambda: state.array(tuple(own.kp for own in servos(state, self._names(state))))
+        )
+        return squared(self._own(state, joint_torque(state)) / gains)
+
+
+@dataclass(frozen=True)
+class TorqueLimits(_OfJoints):
+    """Σ (|τ| - share limit)⁺ over the joints, in N m."""
+
+    share: float = 0.95
+
+    def __call__(self, state: State) -> Array:
+        torque, (low, high) = joint_torque(state), self.share * torque_ranges(state)
+        excess = state.xp.maximum(torque - high, low - torque)
+        return self._own(state, excess).clip(0.0, None).sum(-1)
+
+
+def power(state: State) -> Array:
+    """Σ |τ dq|, in W."""
+    return abs(joint_torque(state) * state.joint_vel).sum(-1)
+
+
 class NetPower(_OfJoints):
     """|Σ τ dq| over the joints, in W."""
 
@@ -81,41 +126,3 @@ class TargetOvershoot(_OfJoints):
     def __call__(self, state: State) -> Array:
         (low, high), targets = self._own(state, joint_ranges(state)), self._targets(state)
         return abs(targets - targets.clip(low, high)).sum(-1)
-
-
-class Effort(_OfJoints):
-    """Σ (τ / kp)² over the joints, in rad²."""
-
-    def __call__(self, state: State) -> Array:
-        gains = state.constant(
-            self, lambda: state.array(tuple(own.kp for own in servos(state, self.joints)))
-        )
-        return squared(self._own(state, joint_torque(state)) / gains)
-
-
-@dataclass(frozen=True)
-class TorqueLimits(_OfJoints):
-    """Σ (|τ| - share limit)⁺ over the joints, in N m."""
-
-    share: float = 0.95
-
-    def __call__(self, state: State) -> Array:
-        torque, (low, high) = joint_torque(state), self.share * torque_ranges(state)
-        excess = state.xp.maximum(torque - high, low - torque)
-        return self._own(state, excess).clip(0.0, None).sum(-1)
-
-
-@dataclass(frozen=True, eq=False)
-class SpeedLimits:
-    """Σ (|dq| - share limit)⁺, in rad/s."""
-
-    limits: Mapping[str, float]
-    """By patterns of joint names. Joints that match none are free."""
-    share: float = 0.8
-
-    def __post_init__(self) -> None:
-        freeze_fields(self)
-
-    def __call__(self, state: State) -> Array:
-        limits = state.per_joint({"": float("inf"), **self.limits})
-        return (abs(state.joint_vel) - self.share * limits).clip(0.0, None).sum(-1)

@@ -1,5 +1,5 @@
 """Termination terms: True for the worlds whose episode has failed."""
 
-from locomanip.terminations.failures import LostContact, Struck, Sunk, Tilted
+from locomanip.terminations.failures import LostContact, Struck, Sunk, Tilted, Toppling
 
-__all__ = ["LostContact", "Struck", "Sunk", "Tilted"]
+__all__ = ["LostContact", "Struck", "Sunk", "Tilted", "Toppling"]

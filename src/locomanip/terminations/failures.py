@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from locomanip.core import Array, State
 from locomanip.maths import squared
 from locomanip.sensors import Contacts, up
+from locomanip.sensors.balance import Pendulum
 from locomanip.sensors.ground import base_height
 
 
@@ -50,3 +51,14 @@ class Struck:
 
     def __call__(self, state: State) -> Array:
         return (squared(self.contacts.force(state, substeps=True)) > self.force**2).any((1, 2))
+
+
+@dataclass(frozen=True)
+class Toppling:
+    """The capture point is further than `limit` from the middle of the soles, in m."""
+
+    pendulum: Pendulum
+    limit: float
+
+    def __call__(self, state: State) -> Array:
+        return self.pendulum.imbalance(state) > self.limit

@@ -10,6 +10,7 @@ from scipy import stats
 import locomanip
 from locomanip.commands.pose import random_offsets
 from locomanip.events import ControlDelay
+from locomanip.observations import HandDrift
 from locomanip.rewards import HandsInPlace
 from locomanip.robots import h1_2
 from locomanip.sensors.joints import joint_torque
@@ -130,20 +131,23 @@ def test_each_reward_is_the_papers_formula():
 
 
 def test_the_hands_reward_counts_a_lean_but_not_a_step_or_a_pose():
-    term = HandsInPlace(h1_2.HANDS, h1_2.ROBOT.feet, stance=(0.0157, 0.0, 0.9701))
+    parts = h1_2.HANDS, h1_2.ROBOT.feet, (0.0157, 0.0, 0.9701)
+    term = HandsInPlace(*parts)
     env = started(
         STAND, rewards={"hands": term}, command={"pose": {"torso": 1, "elbow": 2}}, **QUIET
     )
 
     def drift():
         env.loop.physics.forward(True)
-        return term.drift(env.loop.state)[0]
+        return HandDrift(*parts)(env.loop.state)[0]
 
     env.data.qpos[:7] = 3, -2, 1.015, np.cos(0.7), 0, 0, np.sin(0.7)
     assert abs(drift()).max() < 1e-3
+    assert term(env.loop.state)[0] > 0.99
     env.data.qpos[3:7] = np.cos(0.05), 0, np.sin(0.05), 0
     heights = np.array([env.data.body(hand).xpos[2] for hand in h1_2.HANDS]) - 0.045
     assert drift()[:, 0] == pytest.approx(0.1 * heights, abs=0.003)
+    assert term(env.loop.state)[0] == pytest.approx(np.exp(-0.1 * heights / 0.15).mean(), abs=0.03)
 
 
 def test_forces_are_isotropic_and_last_five_seconds_on_average():

@@ -60,7 +60,7 @@ CRITIC_OBSERVATIONS = {
 REWARDS = {
     "linear_tracking": Reward(rewards.LinearTracking(width=0.25), 2.0),
     "torso_upright": Reward(rewards.Upright(g1.TORSO), 1.0),
-    "keep_still": Reward(rewards.KeepStill(), -1.0),
+    "keep_still": Reward(rewards.Deviation(moving_above=0.05), -1.0),
     "foot_clearance": Reward(rewards.FootClearance(ROBOT.foot_frames, height=0.1), -2.0),
     "torso_rate": Reward(rewards.TiltRate(g1.TORSO), -0.05),
     "angular_momentum": Reward(rewards.angular_momentum, -0.02),

@@ -46,7 +46,8 @@ UNFOLDED = (0.0, 0.0, 0.55, 0.0, -0.9, 0.0)
 FEET = Contacts(ROBOT.feet)
 BODY = Contacts((ROBOT.base, *go2_d1.each("thigh"), *go2_d1.each("calf")))
 LEFT_PAD, RIGHT_PAD = PADS = tuple(TactilePad(*pad) for pad in go2_d1.PAD_FACES.items())
-TROT = Gait(ROBOT.feet, offsets=(0.0, 0.5, 0.5, 0.0))
+TROT = Gait(ROBOT.foot_frames, offsets=(0.0, 0.5, 0.5, 0.0))
+GOALS = GripperWaypoints(workspace.allowed)
 
 COMMANDS: dict[str, Command] = {
     VELOCITY: VelocityCommand(
@@ -58,7 +59,7 @@ COMMANDS: dict[str, Command] = {
         heading=0.0,
         dead_zone=(0.2, 0.2, 0.4),
     ),
-    GRIPPER: GripperWaypoints(workspace.allowed),
+    GRIPPER: GOALS,
     WIDTH: GripperWidth(go2_d1.OPENING, limits=(-0.015, go2_d1.OPENING)),
 }
 
@@ -86,16 +87,16 @@ PRIVILEGED: dict[str, Term] = {
     "leg_gains": observations.ModelValues("actuator_gainprm", go2_d1.LEGS),
     "linear_velocity": observations.LinearVelocity(ROBOT.base),
     "height": observations.stance_height,
-    "foot_height": observations.Heights(ROBOT.feet),
+    "foot_height": observations.Heights(ROBOT.foot_frames),
     "gripper_error": observations.GripperError(go2_d1.GRIPPER),
 }
 
 REWARDS = {
     # The paper's.
-    "linear_tracking": Reward(rewards.PlanarTracking(width=0.2), 2.0),
+    "linear_tracking": Reward(rewards.LinearTracking(width=0.2, bounce=0.0), 2.0),
     "yaw_tracking": Reward(rewards.YawTracking(width=0.2, wobble=0.0), 0.5),
     "air_time": Reward(rewards.AirTimeAtTouchdown(FEET), 2.0),
-    "foot_height": Reward(rewards.LowFeet(ROBOT.feet[:2]), -1.0),
+    "foot_height": Reward(rewards.LowFeet(ROBOT.foot_frames[:2]), -1.0),
     "swing_force": Reward(rewards.SwingForce(TROT, FEET), -2.0),
     "stance_velocity": Reward(rewards.StanceVelocity(TROT), -2.0),
     "torque": Reward(rewards.Torque(go2_d1.LEGS), -2.5e-5),
@@ -109,7 +110,7 @@ REWARDS = {
     "gripper": Reward(rewards.GripperTracking(go2_d1.GRIPPER), 0.8),
     "vertical_speed": Reward(rewards.vertical_speed, -1.5),
     "roll": Reward(rewards.base_roll, -2.0),
-    "tilt_rate": Reward(rewards.base_tilt_rate, -0.2),
+    "tilt_rate": Reward(rewards.TiltRate(ROBOT.base, own_axes=True), -0.2),
     "height": Reward(rewards.HeightError(workspace.HEIGHT), -5.0),
     "hip_pose": Reward(rewards.Deviation(ROBOT.joints_like("hip")), -0.3),
     "collision": Reward(rewards.Collisions(BODY), -10.0),

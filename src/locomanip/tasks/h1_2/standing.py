@@ -40,23 +40,23 @@ FRAME = {
 }
 
 REWARDS = {
-    "height": Reward(rewards.StanceHeight(ROBOT.feet, HEIGHT, ankle=0.04), 3.0),
+    "height": Reward(rewards.StanceHeight(ROBOT.foot_frames, HEIGHT, ankle=0.04), 3.0),
     "vertical_speed": Reward(rewards.vertical_speed, -5.0),
-    "tilt_rate": Reward(rewards.base_tilt_rate, -0.1),
+    "tilt_rate": Reward(rewards.TiltRate(ROBOT.base, own_axes=True), -0.1),
     "tilt": Reward(rewards.base_tilt, -3.0),
     "stand_still": Reward(rewards.FeetLifted(FEET), -0.8),
     "hip_pose": Reward(rewards.Deviation(ROBOT.joints_like("hip")), -0.2),
     "ankle_pose": Reward(rewards.Deviation(ROBOT.joints_like("ankle_roll")), -0.5),
     "knee_shaping": Reward(rewards.KneeShaping(ROBOT.joints_like("knee"), HEIGHT), -1.5),
     "target_tracking": Reward(rewards.TargetError(h1_2.LEGS), -0.1),
-    "joint_acceleration": Reward(rewards.speed_change, -2.5e-5),
-    "foot_spacing": Reward(rewards.Spacing(ROBOT.feet, 0.3, 0.4), -0.5),
+    "joint_acceleration": Reward(rewards.SpeedChange(), -2.5e-5),
+    "foot_spacing": Reward(rewards.Spacing(ROBOT.foot_frames, 0.3, 0.4), -0.5),
     "knee_spacing": Reward(
         rewards.Spacing(both("knee_link") + both("hip_yaw_link"), 0.6, 0.8), -1.0
     ),
     "feet_parallel": Reward(rewards.FeetSplayed(h1_2.SOLE_SITES), -2.5),
     "feet_flat": Reward(rewards.FeetTilted(h1_2.SOLE_SITES), -2.0),
-    "slip": Reward(rewards.FeetSliding(FEET), -1.0),
+    "slip": Reward(rewards.FootTravel(ROBOT.foot_frames, FEET), -1.0),
     "stumble": Reward(rewards.Stumble(FEET), -1.5),
     "contact_force": Reward(rewards.FootOverload(FEET, 900.0), -2.5e-4),
     "soft_landing": Reward(rewards.HardLanding(FEET), -2.5e-4),

@@ -55,7 +55,7 @@ class Finished:
         stands, passed = marker.inserted(state) & turned, stages(state)
         distance = length(sensors.position(state, go2_d1.ROBOT.base, marker.SOCKET)[:, :2])
         state.put(passed[:, 2], passed[:, 1] == 0, distance)
-        passed[:, 0], passed[:, 1] = turned, ever(state, "inserted", stands)
+        passed[:, 0], passed[:, 1] = turned, ever(state, self, stands)
         upright = sensors.up(state, go2_d1.ROBOT.base)[:, 2] > UPRIGHT
         return stands & upright & (distance >= passed[:, 2] + BACK)
 

@@ -52,7 +52,7 @@ def in_grip(state: State) -> Array:
 def withdrawn(state: State) -> Array:
     """The gripper has been at the handle, and is now 0.12 m away. That ends the episode."""
     distance = length(sensors.position(state, GRIPPER, HANDLE))
-    return ever(state, "at handle", distance < NEAR) & (distance > WITHDRAWN)
+    return ever(state, withdrawn, distance < NEAR) & (distance > WITHDRAWN)
 
 
 def tight(state: State) -> Array:

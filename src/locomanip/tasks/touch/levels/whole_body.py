@@ -21,7 +21,7 @@ from locomanip.core import (
 )
 from locomanip.maths import rotate
 from locomanip.robots import go2_d1
-from locomanip.sensors.touch import TactilePad, difference
+from locomanip.sensors.touch import TactilePad
 from locomanip.tasks.go2 import arm_track as stage_1
 
 LEGS: Any = stage_1.TASK.action
@@ -48,18 +48,7 @@ def leg_action(state: State) -> Array:
 
 
 @dataclass(frozen=True)
-class TouchError:
-    """The touch command minus a pad's descriptor, the short way round for the angle."""
-
-    pad: TactilePad
-    slots = TOUCH_SLOTS
-
-    def __call__(self, state: State) -> Array:
-        return difference(state.xp, state.commands[TOUCH], self.pad.descriptor(state))
-
-
-@dataclass(frozen=True)
-class TrustedError(TouchError):
+class TrustedError(observations.TouchError):
     """The touch error, with its angle and centre faded out where either patch is small.
 
     They are noise in a patch of a few taxels, and mean nothing without one.

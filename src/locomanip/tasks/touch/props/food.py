@@ -73,7 +73,8 @@ class _OfFood:
     food: str
 
     def _lifted(self, state: State) -> Array:
-        return ever(state, "lifted", sensors.position(state, self.food, PLATE)[:, 2] > LIFTED)
+        high = sensors.position(state, self.food, PLATE)[:, 2] > LIFTED
+        return ever(state, (_OfFood, self.food), high)
 
     def _over_plate(self, state: State) -> Array:
         return length(sensors.position(state, self.food, PLATE)[:, :2]) < PLATE_RADIUS
@@ -88,7 +89,7 @@ class Served(_OfFood):
     def __call__(self, state: State) -> Array:
         still = length(sensors.linear_velocity(state, self.food)) < AT_REST
         lies = self._lies(state) & self._over_plate(state)
-        return lasted(state, "served", lies & still, 0.5)
+        return lasted(state, self, lies & still, 0.5)
 
 
 class Dropped(_OfFood):

@@ -138,12 +138,12 @@ def turned(state: State, degrees: float) -> Array:
     """Whether it has been held within this of square, clear of the ledge and table, for 1 s."""
     square = abs(angle_in_hand(state) - math.pi / 2) <= math.radians(degrees)
     clear = ~touches(state, MARKER, LEDGE, "ledge_table")
-    return lasted(state, "turned", square & held(state) & clear, 1.0)
+    return lasted(state, turned, square & held(state) & clear, 1.0)
 
 
 def ever_turned(state: State, degrees: float) -> Array:
     """Whether that has been so at any time in the episode."""
-    return ever(state, "turned", turned(state, degrees))
+    return ever(state, turned, turned(state, degrees))
 
 
 @dataclass(frozen=True)
@@ -158,12 +158,12 @@ class Askew:
     def __call__(self, state: State) -> Array:
         angle, touching = angle_in_hand(state), touches(state, MARKER, LEDGE, "ledge_table")
         first, last = (state.memory((self, name)) for name in ("first angle", "last angle"))
-        state.put(first, ~ever(state, "held", False), angle)
-        gripped = ever(state, "held", held(state))
-        tried = ever(state, "tried", touching | (gripped & (abs(angle - first) > TRIED)))
+        state.put(first, ~ever(state, held, False), angle)
+        gripped = ever(state, held, held(state))
+        tried = ever(state, self, touching | (gripped & (abs(angle - first) > TRIED)))
         rests = ~touching & (abs(angle - last) < TRIED * state.period)
         last[:] = angle
-        return lasted(state, "rested", tried & rests, 1.0) & ~ever_turned(state, self.degrees)
+        return lasted(state, self, tried & rests, 1.0) & ~ever_turned(state, self.degrees)
 
 
 def depth(state: State) -> Array:
@@ -175,7 +175,7 @@ def depth(state: State) -> Array:
 def inserted(state: State) -> Array:
     """Whether it has stood deep enough in the socket, untouched, for 0.5 s."""
     stands = (depth(state) >= LEAST_DEPTH) & ~handled(state, MARKER)
-    return lasted(state, "inserted", stands, 0.5)
+    return lasted(state, inserted, stands, 0.5)
 
 
 def socket_force(state: State) -> Array:

@@ -15,11 +15,11 @@ from locomanip.evaluation.report import Estimate, Report
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.tracking import squared_error, velocity_rmse
 from locomanip.maths import length
+from locomanip.observations import TouchError
 from locomanip.robots import go2_d1
 from locomanip.tasks.go2.arm_track import LEFT_PAD
 from locomanip.tasks.go2.protocols.tracking import conditional, counted, gripper_errors
 from locomanip.tasks.touch.clips import replay
-from locomanip.tasks.touch.levels.whole_body import TouchError
 
 PLOTTED_EPISODES, PLOTTED_SCENE = 12, 2
 

@@ -1,25 +1,12 @@
-"""The base's attitude, the gait's clock and the gripper's goal."""
+"""What the commands ask for just now: the gait's phase, the gripper's pose, and a lean."""
 
 from dataclasses import dataclass
 
-from locomanip import sensors
-from locomanip.commands.gait import Gait, walking
+from locomanip.commands import Gait, standing, walking
 from locomanip.commands.gripper import goal_errors, goals_in_world
 from locomanip.core import AXIAL, SCALAR, VECTOR, Array, Slots, State, with_slots
 from locomanip.maths import pointing, rotate, turn
-from locomanip.sensors import ground
-
-
-@with_slots(Slots(("roll", "pitch"), (-1, 1)))
-def roll_and_pitch(state: State) -> Array:
-    """The base's roll and pitch, in rad."""
-    return ground.roll_and_pitch(state)
-
-
-@with_slots(Slots(("base", "ground"), (1, 1)))
-def stance_height(state: State) -> Array:
-    """The base's height over the ground's mean level, and that level, in m."""
-    return state.xp.stack((ground.base_height(state), ground.ground_level(state)), -1)
+from locomanip.sensors import ground, orientation, position
 
 
 @dataclass(frozen=True)
@@ -49,8 +36,8 @@ class GaitClock:
 def gripper_goal(state: State) -> Array:
     """The goal's position, in m, and the way its fingers point, both in the base's frame."""
     xp, root, (points, angles) = state.xp, state.task.root, goals_in_world(state)
-    vectors = points[:, 0] - sensors.position(state, root), pointing(xp, angles[:, 0])
-    back = sensors.orientation(state, root) * state.array((-1.0, 1.0, 1.0, 1.0))
+    vectors = points[:, 0] - position(state, root), pointing(xp, angles[:, 0])
+    back = orientation(state, root) * state.array((-1.0, 1.0, 1.0, 1.0))
     return rotate(xp, back[:, None], xp.stack(vectors, 1)).reshape(-1, 6)
 
 
@@ -64,3 +51,14 @@ class GripperError:
     def __call__(self, state: State) -> Array:
         errors = goal_errors(state, self.gripper)[:, 0].reshape(-1, 2, 3)
         return turn(state.xp, -ground.heading(state)[:, None], errors).reshape(-1, 6)
+
+
+@dataclass(frozen=True)
+class NeededLean:
+    """The lean that the gripper's goal needs: 0 to stand tall, and 1 for a full one."""
+
+    lean: standing.Lean
+    slots = SCALAR
+
+    def __call__(self, state: State) -> Array:
+        return self.lean.needed(state)
