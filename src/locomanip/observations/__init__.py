@@ -21,6 +21,7 @@ from locomanip.observations.frames import (
 from locomanip.observations.goals import GaitClock, GripperError, NeededLean, gripper_goal
 from locomanip.observations.hand_forces import EstimatedHandForces
 from locomanip.observations.model import ModelValues
+from locomanip.observations.noise import without_noise
 from locomanip.observations.robot import (
     Constant,
     CurrentCommand,
@@ -66,4 +67,5 @@ __all__ = [
     "last_action",
     "roll_and_pitch",
     "stance_height",
+    "without_noise",
 ]

@@ -234,7 +234,7 @@ def test_the_feet_carry_the_weight_and_the_load():
     observation, forces = env.reset()[0], []
     for _ in range(300):
         observation = env.step(policy(observation))[0]
-        forces.append(env.loop.task.rewards["slip"].term.feet.force(env.loop.state).sum((0, 1)))
+        forces.append(env.loop.task.rewards["slip"].term.contacts.force(env.loop.state).sum((0, 1)))
     assert np.mean(forces[100:], 0) == pytest.approx([0, 0, 66.984 * 9.81 + 30], abs=2)
 
 

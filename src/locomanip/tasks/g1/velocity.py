@@ -19,22 +19,6 @@ MAX_TILT_DEGREES = 70.0
 
 FEET = Contacts(ROBOT.feet, against="floor")
 
-
-def scene(*props: Path) -> mujoco.MjSpec:
-    """The G1 and `props` on a flat floor."""
-    spec = ROBOT.scene(*props)
-    option, disable = spec.option, mujoco.mjtDisableBit
-    option.timestep = TIMESTEP
-    option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    option.ls_iterations = 20
-    option.ccd_iterations = 50
-    # For speed alone; docs/performance.md has the effect of each.
-    option.tolerance = 1e-5
-    option.jacobian = mujoco.mjtJacobian.mjJAC_SPARSE
-    option.disableflags |= int(disable.mjDSBL_ISLAND) | int(disable.mjDSBL_MULTICCD)
-    return spec
-
-
 ACTION = JointTargets({joint: own.torque_range[1] / own.kp for joint, own in ROBOT.servos.items()})
 """An action of 1 is the error at which a motor saturates."""
 COMMANDS = {VELOCITY: VelocityCommand()}
@@ -49,7 +33,7 @@ OBSERVATIONS = {
 }
 
 CRITIC_OBSERVATIONS = {
-    **{name: entry._replace(noise=0.0) for name, entry in OBSERVATIONS.items()},
+    **observations.without_noise(OBSERVATIONS),
     "linear_velocity": Observation(observations.LinearVelocity(ROBOT.base)),
     "foot_height": Observation(observations.Heights(ROBOT.foot_frames)),
     "foot_air_time": Observation(observations.AirTime(FEET)),
@@ -83,3 +67,18 @@ RANDOMIZATION: dict[str, Event] = {
         "body_ipos", g1.TORSO, (-0.025, -0.025, -0.03), (0.025, 0.025, 0.03)
     ),
 }
+
+
+def scene(*props: Path) -> mujoco.MjSpec:
+    """The G1 and `props` on a flat floor."""
+    spec = ROBOT.scene(*props)
+    option, disable = spec.option, mujoco.mjtDisableBit
+    option.timestep = TIMESTEP
+    option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    option.ls_iterations = 20
+    option.ccd_iterations = 50
+    # For speed alone; docs/performance.md has the effect of each.
+    option.tolerance = 1e-5
+    option.jacobian = mujoco.mjtJacobian.mjJAC_SPARSE
+    option.disableflags |= int(disable.mjDSBL_ISLAND) | int(disable.mjDSBL_MULTICCD)
+    return spec

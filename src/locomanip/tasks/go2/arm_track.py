@@ -39,7 +39,9 @@ PAPER_ACTION = 3.5
 CALF_TORQUE = 35.55
 """In N m. The authors allow less than Unitree does."""
 BUMP_HEIGHT = 0.05
+"""In m."""
 FRAMES = 11
+"""Of the actor's history."""
 UNFOLDED = (0.0, 0.0, 0.55, 0.0, -0.9, 0.0)
 """The arm's angles at the first waypoint, roughly."""
 
@@ -188,7 +190,7 @@ TASK = Task(
     observations=FRAME,
     history=(History(tuple(FRAME), FRAMES),),
     critic_observations={
-        **{name: entry._replace(noise=0.0) for name, entry in FRAME.items()},
+        **observations.without_noise(FRAME),
         **{name: Observation(term) for name, term in PRIVILEGED.items()},
     },
     rewards=REWARDS,

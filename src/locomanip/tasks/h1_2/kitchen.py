@@ -21,18 +21,18 @@ from locomanip.robots.h1_2 import ROBOT
 from locomanip.robots.humanoid import both
 from locomanip.tasks.h1_2 import standing as shared
 
+LIFT = (-0.06, 0.0, 0.15)
+"""The pot's path, in m."""
+COUNTER_HEIGHT = 0.9
+OPENING = math.radians(60)
+"""Of the door."""
+
 PROPS = Path(__file__).with_name("props")
 TIPS, GRIPS = both("tip"), both("grip")
 GRIP = events.Grip("grip", (GRIPS[1], "handle"), after=4.7)
 """A hand that grips before it has settled goes on to press against the handle."""
 IDLE_BODIES = (ROBOT.base, h1_2.TORSO, *both("hip_roll_link"), "left_elbow_link")
 """To come to rest on the furniture with one of these is to fall."""
-
-LIFT = (-0.06, 0.0, 0.15)
-"""The pot's path, in m."""
-COUNTER_HEIGHT = 0.9
-
-OPENING = math.radians(60)
 SEAL = events.Seal("door", torque=20.0 * 0.42, angle=0.02)
 """With the hinge's friction, it takes 30 N at the handle for the first 8 mm."""
 

@@ -19,13 +19,17 @@ from locomanip.robots.h1_2 import ROBOT
 from locomanip.robots.humanoid import both
 from locomanip.sensors import Contacts
 
-TIMESTEP, SUBSTEPS, MAX_DELAY = 0.005, 4, 3
+TIMESTEP, SUBSTEPS = 0.005, 4
+MAX_DELAY = 3
+"""Of the legs' targets, in physics steps."""
 PAPER_STEP = 0.25
 """The radians that an action of 1 means in the paper, whose actions are unbounded."""
 PAPER_ACTION = 5.0
 """An action of 1 here is an action of 5 in the paper."""
 HEIGHT = 1.0
+"""At which the pelvis is to stay, in m."""
 FRAMES = 3
+"""Of the actor's history."""
 
 FEET = Contacts(ROBOT.feet, against="floor")
 
@@ -134,7 +138,7 @@ def task(*, hand_force: Term, loaded: tuple[str, ...], **own: Any) -> Task:
         observations=sensed,
         history=(History(tuple(FRAME), FRAMES), History(tuple(context), FRAMES)),
         critic_observations={
-            **{name: entry._replace(noise=0.0) for name, entry in sensed.items()},
+            **observations.without_noise(sensed),
             "linear_velocity": Observation(observations.LinearVelocity(ROBOT.base), scale=2.0),
         },
         rewards=REWARDS,

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import mujoco
 
-from locomanip import rewards
+from locomanip import observations, rewards
 from locomanip.core import Event, Observation, Reward, Viewpoint
 from locomanip.events import LimitSpin
 from locomanip.robots import go2_d1, skins
@@ -19,6 +19,12 @@ from locomanip.tasks.touch.levels import whole_body
 PROPS = ("marker", "cradle", "ledge", "socket", "valve", "chip", "serving")
 STORE = 30.0
 """What an episode does not use waits this far behind the robot, in m."""
+MODELS = ("delay", "friction", "payload", "trunk_com", "motor_strength", "gripper_mass")
+"""What it keeps of stage 1's randomisation."""
+MISMATCH = station.Draw(
+    {"stance_x": (-0.002, 0.002), "stance_y": (-0.002, 0.002), "width_error": (-0.001, 0.001)}
+)
+"""How a scene differs from its clip's, in m, so that the pose alone gives the wrong touch."""
 
 REWARDS = {
     **stage_1.REWARDS,
@@ -35,12 +41,6 @@ for number, (env_id, own) in enumerate(replay.STATIONS.items()):
     setting: dict[str, Event] = {"start_arm": station.StartArm(own.arm), **own.events}
     for name, event in setting.items():
         EVENTS[f"{env_id[3:-3]}.{name}"] = replay.InScene(number, event)
-
-MODELS = ("delay", "friction", "payload", "trunk_com", "motor_strength", "gripper_mass")
-MISMATCH = station.Draw(
-    {"stance_x": (-0.002, 0.002), "stance_y": (-0.002, 0.002), "width_error": (-0.001, 0.001)}
-)
-"""How a scene differs from its clip's, in m, so that the pose alone gives the wrong touch."""
 
 
 def scene() -> mujoco.MjSpec:
@@ -59,7 +59,7 @@ TASK = replace(
     commands=whole_body.COMMANDS,
     observations=whole_body.senses(),
     critic_observations={
-        **{name: entry._replace(noise=0.0) for name, entry in whole_body.senses().items()},
+        **observations.without_noise(whole_body.senses()),
         **{name: Observation(term) for name, term in stage_1.PRIVILEGED.items()},
         "scene": Observation(replay.station_number),
     },

@@ -65,7 +65,7 @@ def at_joint_level(task: Task) -> Task:
     def sensing(terms: Any, body: Any) -> dict[str, Observation]:
         return {name: PADS.get(name, own) for name, own in terms.items() if name != "target"} | body
 
-    exact = {name: entry._replace(noise=0.0) for name, entry in BODY.items()}
+    exact = observations.without_noise(BODY)
     return replace(
         task,
         pose={**task.pose, **dict(zip(go2_d1.ARM, starts[-1], strict=True) if starts else ())},
