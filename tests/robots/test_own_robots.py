@@ -271,7 +271,7 @@ def test_a_coupled_joint_starts_where_it_has_to_and_a_pose_out_of_reach_is_refus
         started(xml, POSE, servos=True)
 
 
-def test_an_export_takes_its_meshes_along(monkeypatch):
+def test_an_export_takes_its_meshes_along():
     Path("robot/meshes").mkdir(parents=True)
     trimesh.creation.box((0.1, 0.2, 0.3)).export("robot/meshes/shell.stl")
     assets = '<compiler meshdir="meshes"/><asset><mesh file="shell.stl"/></asset>'
@@ -280,11 +280,7 @@ def test_an_export_takes_its_meshes_along(monkeypatch):
         xml.replace("</mujoco>", f'{assets}<keyframe><key name="start"/></keyframe></mujoco>')
     )
     own = replace(task(xml, POSE), scene=lambda: mujoco.MjSpec.from_file("robot/robot.xml"))
-    monkeypatch.setitem(
-        gym.registry,
-        "Shell-v0",
-        replace(gym.spec("G1Walk-v0"), id="Shell-v0", kwargs={"task": own}),
-    )
+    locomanip.register("Shell-v0", own, max_episode_steps=10)
     main(["export", "Shell-v0", "out/scene.xml"])
     Path("robot").rename("gone")
     Path("out").rename("moved")
