@@ -1,28 +1,26 @@
-"""The table of "Stay Seated", 8 conditions by 4 seeds: `python -m examples.ppo.table`.
+"""The table of "Stay Seated", 8 conditions by 4 seeds: `python -m benchmarks.conditions`.
 
 It trains and scores whatever is not yet in `--out`, so it can be stopped and run again.
 """
 
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import tyro
-from examples.ppo.recipes import RECIPES
 
+import locomanip
 from benchmarks.scores import kept_report
 from locomanip.cli.errors import reporting_errors
 from locomanip.core.checks import check_count
 from locomanip.core.files import sole_writer
 from locomanip.core.tables import markdown_table
 from locomanip.evaluation.scoring import MAX_EPISODES
-from locomanip.learning.ppo.learner import train
-from locomanip.learning.ppo.settings import Config
+from locomanip.learning import Recipe, recipes_of
 from locomanip.tasks.g1.protocols import PAPER
 
-SWITCHES = {"SY": "symmetry", "FS": "foot_slip", "CC": "curriculum"}
+SEATED = "G1Seated-v0"
 CONDITIONS = {
     "baseline": (0.1650, 0.1441, 0.1506, 0.9945, 0.0153),
     "SY": (0.1523, 0.1284, 0.1444, 0.9968, 0.0157),
@@ -40,10 +38,10 @@ TRAVELS_BELOW = {"rmse_vx": 0.40, "rmse_vy": 0.33}
 
 def main(
     *,
-    recipe: Literal["paper", "cpu"] = "paper",
+    recipe: Literal["paper", "quick"] = "paper",
     steps: int | None = None,
     worlds: int | None = None,
-    device: str | None = None,
+    device: str = "cpu",
     seeds: int = 4,
     episodes: int = 1000,
     threads: int | None = None,
@@ -55,7 +53,7 @@ def main(
         recipe: How each run is trained.
         steps: For each run, in place of the recipe's.
         worlds: Likewise.
-        device: Likewise. Scores are always taken on the CPU.
+        device: To train on. Scores are always taken on the CPU.
         seeds: Runs of each condition.
         episodes: To score each run on.
         threads: CPU threads; all cores by default.
@@ -64,24 +62,33 @@ def main(
     check_count("episodes", episodes, MAX_EPISODES)
     if seeds < 1:
         raise ValueError(f"--seeds must be 1 or more, not {seeds}.")
-    given: Any = {"steps": steps, "worlds": worlds, "device": device, "threads": threads}
-    base = replace(RECIPES[recipe][1], **{k: v for k, v in given.items() if v is not None})
+    base, settings = recipes_of(SEATED)[recipe], {"worlds": worlds} if worlds else {}
     scores: dict[str, list[dict[str, float]]] = {name: [] for name in CONDITIONS}
     with sole_writer(out):
         for seed, (name, runs) in product(range(seeds), scores.items()):
-            config = replace(configured(base, name), seed=seed, out=out / name / str(seed))
-            train(config)
-            report = kept_report(
-                config.env_id, config.policy_path, "random", episodes, 0, num_threads=threads
+            run = locomanip.train(
+                SEATED,
+                configured(base, name),
+                seed=seed,
+                steps=steps,
+                out=out / name / str(seed),
+                device=device,
+                threads=threads,
+                settings=settings,
+                episodes=0,
             )
+            report = kept_report(SEATED, run.policy, "random", episodes, 0, num_threads=threads)
             runs.append(report["metrics"])
     print(table(scores))
 
 
-def configured(base: Config, condition: str) -> Config:
-    """With the switches that the condition names on, and the others off."""
-    switches: Any = {field: name in condition.split("+") for name, field in SWITCHES.items()}
-    return replace(base, **switches)
+def configured(base: Recipe, condition: str) -> Recipe:
+    """A recipe of SY+CC, with the switches that the condition names on and the others off."""
+    on = condition.split("+")
+    changes = {"rewards": {"foot_slip": ...}} if "FS" in on else {}
+    off: dict[str, Any] = {} if "SY" in on else {"symmetry": "none"}
+    off |= {} if "CC" in on else {"curriculum_share": 0.0}
+    return tuple(stage.but(changes, **off) for stage in base)
 
 
 def table(scores: dict[str, list[dict[str, float]]]) -> str:

@@ -1,4 +1,4 @@
-"""Every id through both adapters, `evaluate` and the reference trainer.
+"""Every id through both adapters, `evaluate` and the trainer.
 
 Usage: `python -m benchmarks.end_to_end [--ids ...]`.
 """
@@ -7,22 +7,18 @@ import contextlib
 import io
 import tempfile
 import time
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 from unittest import mock
 
 import tyro
-from examples.ppo.recipes import RECIPES
 
 import locomanip
 from benchmarks.adapters import rates
 from locomanip.core.loop import Loop
 from locomanip.core.tables import markdown_table
-from locomanip.learning.ppo.learner import train
+from locomanip.learning import recipes_of
 
 WORLDS, EPISODES, ITERATIONS = 256, 32, 2
-OWN_RECIPES = {"H12": "fame-cpu", "Go2ArmTrack": "go2-cpu", "Go2TactileTrack": "go2-touch-cpu"}
 
 
 def evaluating(env_id: str) -> float:
@@ -40,15 +36,15 @@ def evaluating(env_id: str) -> float:
 
 
 def training(env_id: str) -> float:
-    """Steps per second of collecting and learning, under the id's recipe for a CPU."""
-    name = next((own for start, own in OWN_RECIPES.items() if env_id.startswith(start)), "cpu")
-    config = replace(RECIPES[name][1], env_id=env_id, worlds=WORLDS, critic_warmup=0)
+    """Steps per second of collecting and learning, in the first stage of its PPO for a CPU."""
+    recipes = recipes_of(env_id)
+    stage = recipes.get("ppo", recipes["quick"])[0].but(worlds=WORLDS, critic_warmup=0)
     if locomanip.task_of(env_id).controller:
-        config = replace(config, symmetry=False, rewards=(), std_by_joint=(), horizon=8)
+        stage = stage.but(horizon=8)
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
-        steps = ITERATIONS * WORLDS * config.horizon
-        progress = train(replace(config, steps=steps, out=Path(folder)))
-    return progress.steps / progress.seconds
+        steps = ITERATIONS * WORLDS * stage.learner.flat()["horizon"]
+        run = locomanip.train(env_id, (stage,), steps=steps, out=folder, episodes=0)
+    return run.steps / run.seconds
 
 
 def main(ids: tuple[str, ...] = tuple(locomanip.env_ids())) -> None:

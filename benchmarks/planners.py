@@ -1,38 +1,38 @@
-"""The paper's table: `python -m examples.diffusion.table`.
+"""The paper's table of planners: `python -m benchmarks.planners`.
 
 It records, trains and scores whatever is not yet in `--out`, so it can be stopped and run again.
 """
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-import minari
+import gymnasium as gym
 import tyro
 
+import locomanip
 from benchmarks.scores import kept_report
 from locomanip.cli.errors import reporting_errors
 from locomanip.core.files import sole_writer
+from locomanip.core.registry import entry_of
 from locomanip.core.tables import markdown_table
 from locomanip.demonstrations import record
-from locomanip.learning.diffusion.learner import train
-from locomanip.learning.diffusion.settings import RECIPES, Variant
-from locomanip.tasks.touch.expert.scripts import SCRIPTS
+from locomanip.learning import recipes_of
+from locomanip.learning.diffusion.settings import Variant
 from locomanip.tasks.touch.protocols import PAPER
 
 VARIANTS = get_args(Variant)
-LONG = {"Go2ReorientInsert-v0": (2, 4), "Go2ReorientInsert-v1": (2, 4), "Go2Valve-v0": (1, 2)}
-"""These take so many times the demonstrations, and so many times the steps."""
+TASKS = tuple(env_id for env_id in locomanip.env_ids() if entry_of(env_id).expert)
 
 
 def main(
     *,
-    tasks: tuple[str, ...] = tuple(SCRIPTS),
-    recipe: Literal["cpu", "paper"] = "cpu",
-    demonstrations: int = 200,
+    tasks: tuple[str, ...] = TASKS,
+    recipe: Literal["quick", "paper"] = "quick",
+    demonstrations: int | None = None,
     steps: int | None = None,
     episodes: int = 100,
     seed: int = 0,
+    device: str = "cpu",
     threads: int | None = None,
     out: Path = Path("runs/table"),
 ) -> None:
@@ -41,26 +41,33 @@ def main(
     Args:
         tasks: The ids.
         recipe: How planners are trained.
-        demonstrations: For each task. The whole task takes twice as many.
-        steps: Gradient steps, in place of the recipe's. The two long tasks take more.
+        demonstrations: For each task, in place of its recipe's.
+        steps: Gradient steps, likewise.
         episodes: To score each planner on.
         seed: Chooses those episodes.
+        device: To train on.
         threads: CPU threads; all cores by default.
         out: The folder for the planners and their scores.
     """
-    if unknown := set(tasks) - set(SCRIPTS):
-        raise ValueError(f"--tasks takes {', '.join(SCRIPTS)}, not {', '.join(sorted(unknown))}.")
-    base, reports = RECIPES[recipe][1], {}
+    if unknown := set(tasks) - set(TASKS):
+        raise ValueError(f"--tasks takes {', '.join(TASKS)}, not {', '.join(sorted(unknown))}.")
+    reports = {}
     with sole_writer(out):
         for env_id in tasks:
-            more, longer = LONG.get(env_id, (1, 1))
-            dataset = f"locomanip/{env_id}/scripted-{more * demonstrations}-v0"
-            if not minari.storage.get_dataset_path(dataset).exists():
-                record(env_id, dataset, episodes=more * demonstrations, num_threads=threads)
-            budget = longer * (steps or base.steps)
-            config = replace(base, dataset=dataset, steps=budget, threads=threads)
+            count = demonstrations or recipes_of(env_id)[recipe][0].learner.flat()["demonstrations"]
+            if not (dataset := out / env_id / f"{count}-demonstrations").exists():
+                record(env_id, episodes=count, num_threads=threads, folder=dataset)
             files = {
-                own: train(replace(config, variant=own, out=out / env_id / own))
+                own: locomanip.train(
+                    env_id,
+                    recipe,
+                    steps=steps,
+                    out=out / env_id / own,
+                    device=device,
+                    threads=threads,
+                    settings={"dataset": str(dataset), "variant": own},
+                    episodes=0,
+                ).policy
                 for own in ("P1", "P2", "P4")
             }
             files["P3"] = files["P4"]  # They differ only in the controller.
@@ -88,7 +95,7 @@ def table(reports: dict[str, list[Any]]) -> str:
             "{:.2f} ({:.2f} to {:.2f})".format(r["metrics"]["success"], *r["intervals"]["success"])
             for r in four
         )
-        paper = ", ".join(f"{share:.2f}" for share in PAPER.get(env_id, ())) or None
+        paper = ", ".join(f"{share:.2f}" for share in PAPER.get(gym.spec(env_id).name, ())) or None
         rows.append(
             {"task": env_id, **dict(zip(VARIANTS, cells, strict=True)), "paper, on hardware": paper}
         )

@@ -2,7 +2,7 @@
 
 Importing this registers the id, so this trains on it:
 
-    python -m examples.sb3 --env-id examples.new_task:G1Squat-v0
+    locomanip train examples.new_task:G1Squat-v0
 """
 
 from dataclasses import dataclass, replace

@@ -1,6 +1,6 @@
 """Your own MJCF robot, tracking a velocity with the library's terms.
 
-python -m examples.sb3 --env-id examples.own_robot:Pup-v0 --steps 1500000
+locomanip train examples.own_robot:Pup-v0
 """
 
 from pathlib import Path

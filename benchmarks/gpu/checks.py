@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
@@ -14,8 +13,7 @@ import locomanip
 from benchmarks.gpu.workers import Result
 from locomanip.cli.bench import compare
 from locomanip.core.overrides import configure
-from locomanip.learning.ppo.learner import train
-from locomanip.learning.ppo.settings import Config
+from locomanip.learning import PPO, Stage
 
 COMPARED_WORLDS, COMPARED_STEPS = 8, 40
 TOLERANCES = {"start": 1e-4, "observation": 0.02, "reward": 1e-4, "ending": 0.02}
@@ -76,21 +74,15 @@ def agreement(env_id: str, device: str, worlds: int) -> Result:
 def training(env_id: str, device: str, worlds: int) -> Result:
     """A few updates of PPO must give a finite policy file. It is too few to learn anything."""
     with tempfile.TemporaryDirectory() as folder:
-        config = Config(
-            env_id=env_id,
-            device=device,
-            out=Path(folder),
-            threads=1,
-            symmetry=False,
-            worlds=worlds,
-            horizon=HORIZON,
-            steps=ITERATIONS * HORIZON * worlds,
+        stage = Stage(
+            PPO().but(symmetry="none", worlds=worlds, horizon=HORIZON),
+            ITERATIONS * HORIZON * worlds,
         )
-        progress = train(config)
-        policy = locomanip.load_policy(config.policy_path)
+        run = locomanip.train(env_id, (stage,), out=folder, device=device, threads=1, episodes=0)
+        policy = locomanip.load_policy(run)
         with gym.make(env_id, flat=True) as env:
             action = policy(env.reset(seed=0)[0])
-    return {"passed": bool(np.isfinite(action).all() and action.any()), "steps": progress.steps}
+    return {"passed": bool(np.isfinite(action).all() and action.any()), "steps": run.steps}
 
 
 def speed(env_id: str, device: str, worlds: int) -> Result:

@@ -16,18 +16,20 @@ if TYPE_CHECKING:
     from locomanip.evaluation import evaluate
     from locomanip.learning import train
     from locomanip.policies import load_policy
+    from locomanip.robots import Robot
     from locomanip.robots.meshes import Mesh
 
 # onnxruntime would send usage data, from a thread that also hangs a forked child as it exits.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__all__ = ["Mesh", "env_ids", "evaluate", "load_policy", "register", "task_of", "train"]
+__all__ = ["Mesh", "Robot", "env_ids", "evaluate", "load_policy", "register", "task_of", "train"]
 
 # These load on first use, so that making an env does not wait for onnxruntime.
 _LAZY = {
     "evaluate": "locomanip.evaluation",
     "load_policy": "locomanip.policies",
     "train": "locomanip.learning",
+    "Robot": "locomanip.robots",
     "Mesh": "locomanip.robots.meshes",
 }
 
