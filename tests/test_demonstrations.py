@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from helpers import INSERT, WALK, assert_same
 
+import locomanip
 from locomanip import demonstrations
 from locomanip.cli.main import main
 from locomanip.demonstrations import record
@@ -31,6 +32,21 @@ def test_minari_loads_a_recording_and_its_own_env_replays_it(capsys):
     assert episode.terminations.tolist() == [step[2] for step in steps[1:]]
 
 
+def test_a_task_with_no_expert_records_a_policy_and_keeps_every_episode():
+    locomanip.register("Own-v0", locomanip.task_of(WALK), max_episode_steps=70)
+    with pytest.raises(ValueError, match="no expert and no reference"):
+        record("Own-v0")
+    fallen = record("Own-v0", episodes=2, policy=lambda rows: np.ones((len(rows), 29)))
+    walked = record(WALK, episodes=2, max_episode_steps=70)
+    assert walked.id == f"locomanip/{WALK}/policy-v0"
+    assert [(own.terminations[-1], own.truncations[-1]) for own in (fallen[0], walked[0])] == [
+        (True, False),
+        (False, True),
+    ]
+    wanted = locomanip.load_policy(WALK)(walked[1].observations[:-1])
+    np.testing.assert_allclose(walked[1].actions, wanted, atol=1e-5)
+
+
 def test_only_successes_are_kept_and_a_hopeless_recording_stops(monkeypatch):
     monkeypatch.setattr(demonstrations, "PATIENCE", 3)
     with pytest.raises(RuntimeError, match=r"failed 3 of 3 tries.*timeout"):
@@ -40,7 +56,8 @@ def test_only_successes_are_kept_and_a_hopeless_recording_stops(monkeypatch):
 @pytest.mark.parametrize(
     ("env_id", "kwargs", "message"),
     [
-        (WALK, {}, "has no expert"),
+        (WALK, {"policy": "expert"}, "has no expert"),
+        (INSERT, {"policy": WALK}, "is a policy for G1Walk-v0"),
         (INSERT, {"episodes": 0}, "episodes must be"),
         (INSERT, {"dataset": "../out-v0"}, "not a Minari id"),
         (INSERT, {"dataset": "unnumbered"}, "not a Minari id"),

@@ -1,34 +1,35 @@
 """The command that runs the eight conditions of "Stay Seated"."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from examples.ppo.recipes import RECIPES
+from helpers import SEATED
+from learning.tiny import first
 
 import locomanip
 from benchmarks import conditions as table
-from locomanip.learning.ppo.settings import Config
+from locomanip.learning import recipes_of
 
 
 def test_each_condition_has_its_own_switches():
-    configs = {name: table.configured(Config(), name) for name in table.CONDITIONS}
-    assert len(set(configs.values())) == 8
-    assert configs["SY+CC"] == Config()
-    assert configs["FS"] == Config(symmetry=False, foot_slip=True, curriculum=False)
+    paper = recipes_of(SEATED)["paper"]
+    recipes = {name: table.configured(paper, name) for name in table.CONDITIONS}
+    assert len(set(map(repr, recipes.values()))) == 8
+    assert recipes["SY+CC"] == paper
+    assert recipes["FS"][0].changes == {"rewards": {}}
+    assert recipes["FS"][0].learner == paper[0].learner.but(symmetry="none", curriculum_share=0)
 
 
 def test_it_trains_scores_and_resumes_without_doing_either_again(monkeypatch, capsys):
-    small = replace(RECIPES["cpu"][1], actor=(8,), critic=(8,), horizon=4, epochs=1)
-    monkeypatch.setitem(RECIPES, "cpu", ("", small))
+    monkeypatch.setattr(table, "recipes_of", lambda _: {"quick": (first(SEATED),)})
     monkeypatch.setattr(table, "CONDITIONS", {"SY+FS": table.CONDITIONS["SY+FS"]})
-    options = {"recipe": "cpu", "steps": 8, "worlds": 2, "episodes": 1, "out": Path("out")}
+    options = {"recipe": "quick", "steps": 8, "worlds": 2, "episodes": 1, "out": Path("out")}
     table.main(seeds=2, **options)
     printed = capsys.readouterr().out.splitlines()[-1]
     assert printed.split()[1:6] == ["SY+FS", "|", "0", "of", "2"]
     training = locomanip.load_policy("out/SY+FS/1/policy.onnx").metadata["training"]
-    settings = training["stages"][0]["settings"]
-    assert (settings["seed"], settings["foot_slip"], settings["curriculum"]) == (1, True, False)
+    assert (training["seed"], training["curriculum"]) == (1, 1)
+    assert "foot_slip" not in training["stages"][0]["changes"]["rewards"]
 
     monkeypatch.setattr(locomanip, "evaluate", None)
     table.main(seeds=2, **options)

@@ -9,13 +9,15 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
-from helpers import SEATED, STAND, WALK, actions, play, started
+from helpers import INSERT, SEATED, STAND, WALK, actions, play, started
+from learning.tiny import PLANNER, scalars, shrunk
 
 import locomanip
-from examples import custom_reward, deploy, own_loop, sac, sb3
+from examples import custom_reward, deploy, own_loop, sac, sb3, train_planner, train_ppo
 from locomanip.cli.main import main
 from locomanip.core import Reward
 from locomanip.core.env import TaskEnv
+from locomanip.learning.diffusion.learner import DiffusionLearner
 from locomanip.policies import reference_path
 from locomanip.robots import add_servos
 
@@ -94,6 +96,21 @@ def test_the_own_loop_learns_and_is_scored_beside_the_reference(imported, capsys
 def test_rsl_rls_sac_trains_through_the_adapter_and_is_scored():
     report = sac.main(WALK, steps=400, worlds=8, episodes=1)
     assert report.reference["rmse_vx"] < report.metrics["rmse_vx"]
+
+
+def test_the_own_recipe_runs_both_its_stages(monkeypatch, capsys):
+    monkeypatch.setattr(train_ppo, "RECIPE", tuple(map(shrunk, train_ppo.RECIPE)))
+    train_ppo.main(episodes=1, out=Path("run"))
+    assert "disturbed protocol" in capsys.readouterr().out
+    assert (len(scalars("reward/striding")), len(scalars("reward/hands"))) == (6, 3)
+
+
+def test_the_two_planners_learn_from_one_recording(monkeypatch):
+    monkeypatch.setattr(train_planner, "SMALL_PLANNER", PLANNER.learner)
+    monkeypatch.setattr(DiffusionLearner, "export", lambda own, *_: keys.append(own.data.keys))
+    keys = []
+    train_planner.main(INSERT, demonstrations=1, steps=1, episodes=0, out=Path("run"))
+    assert keys[1] == [*keys[0], "touch"]
 
 
 def test_the_sb3_example_trains_exports_and_scores(capsys):

@@ -1,30 +1,25 @@
 """The trainers and the recorder beside a second writer, on a full disk, and with damaged files."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
 from helpers import INSERT, WALK, assert_same
-from learning import test_diffusion, test_model_based
-from learning.test_diffusion import dataset  # noqa: F401
-from learning.test_ppo import TINY, scalars
+from learning.tiny import PLANNER, TINY, scalars, stored, train
 
 import locomanip
-from benchmarks import conditions as table
+from benchmarks import conditions
 from benchmarks.scores import kept_report
 from locomanip import demonstrations
 from locomanip.core.files import sole_writer
 from locomanip.demonstrations import record
-from locomanip.learning.checkpoint import read_checkpoint, write_checkpoint
-from locomanip.learning.diffusion import learner as diffusion
-from locomanip.learning.model_based import learner as model_based
-from locomanip.learning.ppo import learner as ppo
+from locomanip.learning.checkpoint import Checkpoint
 
 PARTIAL = Path("datasets/.own-v0.partial")
 
@@ -66,23 +61,20 @@ def record_without_assembling():
         record(INSERT, "own-v0", episodes=2)
 
 
-def test_a_second_writer_is_refused_until_the_first_is_killed(dataset):  # noqa: F811
+def test_a_second_writer_is_refused_until_the_first_is_killed():
     holding = f"""
 from pathlib import Path
-from locomanip.files import sole_writer
+from locomanip.core.files import sole_writer
 with sole_writer(Path("run")), sole_writer(Path("{PARTIAL.as_posix()}")):
     print(flush=True)
     input()
 """
-    planner = replace(test_diffusion.TINY, dataset=str(dataset.storage.data_path), out=Path("run"))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", holding], **pipes) as first:
         first.stdout.readline()
         for second in (
-            lambda: ppo.train(TINY),
-            lambda: model_based.train(test_model_based.TINY),
-            lambda: diffusion.train(planner),
-            lambda: table.main(recipe="cpu", steps=1, out=Path("run")),
+            lambda: train(TINY),
+            lambda: conditions.main(recipe="quick", steps=1, out=Path("run")),
             lambda: record(INSERT, "own-v0"),
         ):
             with pytest.raises(OSError, match=r"Another process is writing to .*(run|own-v0)"):
@@ -94,18 +86,19 @@ with sole_writer(Path("run")), sole_writer(Path("{PARTIAL.as_posix()}")):
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_training_names_the_file_that_a_full_disk_stops_and_then_resumes():
-    ppo.train(replace(TINY, steps=32))
-    kept = {path: path.read_bytes() for path in (Path("run/checkpoint.pt"), TINY.policy_path)}
+    run = train(TINY, steps=32)
+    kept = {path: path.read_bytes() for path in (Path("run/checkpoint.pt"), run.policy)}
     for size, name in ((0, "events"), (500, "events"), (20_000, "checkpoint.pt")):
         with pytest.raises(OSError, match=f"too large: 'run.{name}"), full_beyond(size):
-            ppo.train(replace(TINY, steps=64))
+            train(steps=64)
         assert kept == {path: path.read_bytes() for path in kept}
         assert not list(Path("run").glob(".partial*"))
-    assert ppo.train(replace(TINY, steps=64)).iteration == 2
+    train(steps=64)
+    assert stored().iteration == 2
     assert len(scalars("run/reward")) == 2
 
 
-def test_recording_names_the_file_that_a_full_disk_stops_and_then_resumes(dataset):  # noqa: F811
+def test_recording_names_the_file_that_a_full_disk_stops_and_then_resumes(dataset):
     with pytest.raises(OSError, match=r"too large: .*\d\.npz"), full_beyond(2000):
         record(INSERT, "own-v0", episodes=2)
     record_without_assembling()
@@ -117,15 +110,32 @@ def test_recording_names_the_file_that_a_full_disk_stops_and_then_resumes(datase
 
 
 def test_a_damaged_checkpoint_is_named():
-    values = torch.full((999,), 7.0)
-    write_checkpoint(path := Path("checkpoint.pt"), {"version": 1, "own": values})
+    values, path = torch.full((999,), 7.0), Path("checkpoint.pt")
+    Checkpoint(env_id=WALK, seed=0, recipe=(TINY,), budget=1, state={"own": values}).write(path)
     for _ in cuts(path, 500):
         with pytest.raises(ValueError, match=r"checkpoint\.pt is damaged"):
-            read_checkpoint(path, 1, "own")
-    assert torch.equal(read_checkpoint(path, 1, "own")["own"], values)
+            stored(".")
+    assert torch.equal(stored(".").state["own"], values)
     path.write_bytes(path.read_bytes().replace(values[:2].numpy().tobytes(), bytes(8), 1))
     with pytest.raises(ValueError, match="is damaged"):
-        read_checkpoint(path, 1, "own")
+        stored(".")
+
+
+def test_a_checkpoint_cannot_run_code():
+    class Payload:
+        def __reduce__(self):
+            return os.mkdir, ("ran",)
+
+    torch.save({"version": 2, "recipe": Payload()}, "checkpoint.pt")
+    with pytest.raises(ValueError, match="is damaged, or is not a checkpoint"):
+        train(out=".")
+    assert not Path("ran").exists()
+
+
+def test_a_checkpoint_of_a_later_release_asks_for_it():
+    torch.save({"version": 3}, "checkpoint.pt")
+    with pytest.raises(ValueError, match=r"format version 3\. Upgrade"):
+        train(out=".")
 
 
 def test_a_damaged_score_is_made_again(monkeypatch):
@@ -141,7 +151,7 @@ def test_a_damaged_score_is_made_again(monkeypatch):
         assert kept_report(WALK, policy, "own", 1, 0) == json.loads(kept.read_text()) == report
 
 
-def test_a_damaged_episode_is_made_again_and_damaged_settings_are_named(dataset):  # noqa: F811
+def test_a_damaged_episode_is_made_again_and_damaged_settings_are_named(dataset):
     record_without_assembling()
     for _ in cuts(PARTIAL / "settings.json"):
         with pytest.raises(ValueError, match=r"settings\.json is damaged"):
@@ -152,8 +162,8 @@ def test_a_damaged_episode_is_made_again_and_damaged_settings_are_named(dataset)
 
 
 @pytest.mark.parametrize("name", ["main_data.hdf5", "metadata.json"])
-def test_a_damaged_dataset_is_named(dataset, name):  # noqa: F811
+def test_a_damaged_dataset_is_named(dataset, name):
     shutil.copytree(dataset.storage.data_path, "data")
     for _ in cuts(Path("data", name), 3):
         with pytest.raises(ValueError, match="data, which may be damaged"):
-            diffusion.train(replace(test_diffusion.TINY, dataset="data"))
+            train(PLANNER.but(dataset="data"), env_id=INSERT)

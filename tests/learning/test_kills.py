@@ -8,7 +8,7 @@ from pathlib import Path
 import minari
 import pytest
 from helpers import INSERT, assert_same
-from learning.test_ppo import PATHS
+from learning.tiny import PATHS
 
 from locomanip.demonstrations import record
 
@@ -40,16 +40,17 @@ def killing(program):
 
 def test_training_never_damages_its_checkpoint_or_its_policy():
     killing("""
-import dataclasses, locomanip, torch
-from examples.ppo.config import Config
-from examples.ppo.train import train
+import locomanip, torch
+from locomanip.learning import PPO, Stage, loop
 
-size = dict(actor=(16,), critic=(512, 512), worlds=4, horizon=8, epochs=1, threads=1)
-config = Config(env_id="G1Walk-v0", device="cpu", out=Path("run"), save_seconds=0, **size)
-reached = [train(dataclasses.replace(config, steps=32)).steps]
+loop.SAVE_SECONDS, loop.SAVING_SHARE = 0.0, float("inf")
+recipe = (Stage(PPO().but(actor=(16,), critic=(512, 512), worlds=4, horizon=8, epochs=1), 10**9),)
+own = dict(out="run", threads=1, episodes=0)
+train = lambda steps=None: locomanip.train("G1Walk-v0", recipe, steps=steps, **own)
+reached = [train(32).steps]
 
 def check():
-    steps = torch.load("run/checkpoint.pt", weights_only=True)["progress"]["steps"]
+    steps = torch.load("run/checkpoint.pt", weights_only=True)["steps"]
     exported = locomanip.load_policy("run/policy.onnx").metadata["training"]["steps"]
     assert reached[-1] <= steps >= exported
     reached.append(steps)
@@ -60,9 +61,9 @@ def writing():
     except FileNotFoundError:
         return None
 
-kill_at_random(lambda: train(config), writing, check, kills=4, seconds=0.004)
-kill_at_random(lambda: train(config), writing, check, kills=3, seconds=1.0)
-assert train(dataclasses.replace(config, steps=reached[-1] + 32)).iteration == reached[-1] // 32 + 1
+kill_at_random(train, writing, check, kills=4, seconds=0.004)
+kill_at_random(train, writing, check, kills=3, seconds=1.0)
+assert train(reached[-1] + 32).steps == reached[-1] + 32
 """)
 
 

@@ -1,46 +1,27 @@
 """The trainer that improves a seated policy through a learned model."""
 
-from dataclasses import replace
-from pathlib import Path
-
 import numpy as np
 import pytest
 import torch
-from examples.model_based.env import STATE
-from examples.ppo.recipes import RECIPES
 from helpers import SEATED, WALK, assert_same, started
+from learning.tiny import SIZE, TINY, first, new, stored, train
 
 import locomanip
-from locomanip.learning.model_based import learner as training
+from locomanip.learning.changes import make_kwargs
 from locomanip.learning.model_based.replay import Replay, Steps
-from locomanip.learning.model_based.settings import Config
-from locomanip.learning.model_based.updates import Learner
-from locomanip.learning.ppo.learner import train as train_ppo
+from locomanip.tasks.g1.model_state import CHANGES
 
-SIZE = {"worlds": 8, "width": 32, "blocks": 1, "model_batch": 128, "actor_batch": 16}
-SHORT = {
-    "warmup": 48,
-    "actor_start": 48,
-    "imagined_steps": 6,
-    "taught_steps": 4,
-    "window": 4,
-    "steps": 144,
-}
-TINY = Config(out=Path("run"), capacity=4000, bfloat16=False, **SIZE, **SHORT)
+STATE = make_kwargs(SEATED, CHANGES)["critic_observations"]
 
 
 @pytest.fixture(scope="module")
 def experienced():
     """A learner with 2,400 real steps."""
-    torch.manual_seed(0)
-    config = replace(TINY, horizon=300)
-    env, actor, _ = training._start(config)
-    env.reset(0)
-    learner = Learner(config, env, actor)
-    learner.remember(training._collect(config, learner, env)[0])
+    learner = new(first(SEATED, "model_based"))
+    learner.updates.remember(learner.collect(300)[0])
     for _ in range(300):
-        learner.fit_model(3e-3)
-    return learner, env
+        learner.updates.fit_model(3e-3)
+    return learner, learner.env
 
 
 def test_the_place_on_the_seat_is_in_the_robots_heading_whatever_the_seats():
@@ -67,11 +48,11 @@ def test_the_replay_gives_windows_of_one_worlds_newest_steps_and_mirrors_every_o
 
 def test_the_model_predicts_steps_that_it_has_not_seen(experienced):
     learner, env = experienced
-    steps = training._collect(replace(TINY, horizon=24), learner, env)[0]
+    steps = learner.collect(24)[0]
     steps = Steps(*(own.unflatten(0, (6, 4)).swapaxes(0, 1).flatten(1, 2) for own in steps))
-    shortfall = learner.mean_model.loss(steps)[1]
+    shortfall = learner.updates.mean_model.loss(steps)[1]
     speeds = env.env.layout["critic"]["joint_vel"]
-    actual = (steps.change / learner.model.usual_change).cumsum(0)[..., speeds]
+    actual = (steps.change / learner.updates.model.usual_change).cumsum(0)[..., speeds]
     for step in (0, 3):
         assert shortfall[step, :, speeds].square().mean() < 0.6 * actual[step].square().mean()
 
@@ -80,14 +61,14 @@ def test_the_model_does_not_learn_across_a_reset(experienced):
     learner, env = experienced
     env.reset(0)
     env.episode_length_buf = torch.full((8,), env.max_episode_length - 3)
-    steps = training._collect(replace(TINY, horizon=5), learner, env)[0]
+    steps = learner.collect(5)[0]
 
     def loss_with_a_jolt_at(step):
         change = steps.change.clone()
         change[step, :, env.env.layout["critic"]["gyro"]] += 5
-        return learner.mean_model.loss(steps._replace(change=change))[0]
+        return learner.updates.mean_model.loss(steps._replace(change=change))[0]
 
-    plain = learner.mean_model.loss(steps)[0]
+    plain = learner.updates.mean_model.loss(steps)[0]
     assert loss_with_a_jolt_at(2) > plain == loss_with_a_jolt_at(3) == loss_with_a_jolt_at(4)
 
 
@@ -96,29 +77,27 @@ def test_the_actor_lowers_its_imagined_cost_and_stays_symmetric(experienced):
 
     def cost():
         torch.manual_seed(1)
-        return sum(learner.improve_actor(1e-5).values())
+        return sum(learner.updates.improve_actor(1e-5).values())
 
     before = cost()
     assert min(cost() for _ in range(8)) < before
     seen = env.get_observations()
-    of_mirror = learner.actor({"actor": env.mirrored("actor", seen["actor"])})
-    torch.testing.assert_close(of_mirror, env.mirrored("action", learner.actor(seen)))
+    of_mirror = learner.updates.actor({"actor": env.mirrored("actor", seen["actor"])})
+    torch.testing.assert_close(of_mirror, env.mirrored("action", learner.updates.actor(seen)))
 
 
 def test_a_run_resumes_and_its_policy_can_be_fine_tuned_with_ppo():
-    config = replace(TINY, bfloat16=True)
-    training.train(config)
-    assert training.train(replace(config, steps=168)).iteration == 7
-    assert len(torch.load("run/checkpoint.pt", weights_only=True)["steps"]) == 168
-    policy, reference = map(locomanip.load_policy, ("run/policy.onnx", SEATED))
+    train(first(SEATED, "model_based", steps=144, bfloat16=True))
+    policy, reference = map(locomanip.load_policy, (train(steps=168), SEATED))
+    assert (stored().iteration, len(stored().state["steps"])) == (7, 168)
     assert policy.metadata["training"]["parent"] == reference.metadata["training"]
     seen = started(SEATED).reset(seed=0)[0]
     assert 0 < abs(policy(seen) - reference(seen)).max() < 0.01
 
-    ppo = replace(RECIPES["cpu"][1], init="run/policy.onnx", worlds=4, steps=1, out=Path("ppo"))
-    assert train_ppo(ppo).parent["trainer"] == "examples/model_based"
-    with pytest.raises(ValueError, match="not a checkpoint of format version 1 of this trainer"):
-        train_ppo(replace(ppo, out=Path("run")))
+    train(init=policy.path, steps=1, settings=SIZE, out="ppo")
+    assert stored("ppo").parent["trainer"] == "locomanip/model_based"
+    with pytest.raises(ValueError, match="holds a run with the learner model_based"):
+        train(TINY)
 
 
 @pytest.mark.parametrize(
@@ -132,4 +111,4 @@ def test_a_run_resumes_and_its_policy_can_be_fine_tuned_with_ppo():
 )
 def test_bad_settings_are_refused(changes, message):
     with pytest.raises(ValueError, match=message):
-        training.train(replace(TINY, **changes))
+        train(first(SEATED, "model_based"), init=changes.pop("init", None), settings=changes)

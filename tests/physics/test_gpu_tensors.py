@@ -1,18 +1,14 @@
 """Policies, experts, adapters, evaluation and training, with tensors that behave as a GPU's do."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
-from examples.ppo.recipes import RECIPES
-from helpers import REORIENT, WALK, FailAt, actions, play, started
-from learning.test_ppo import SIZE, TINY
+from helpers import REORIENT, STAND, WALK, FailAt, actions, play, started
+from learning.tiny import first, train
 from pretend_cuda import pretend_cuda
 
 import locomanip
 from locomanip.adapters.sb3 import Sb3VecEnv
-from locomanip.learning.ppo.learner import train
 from locomanip.policies import Expert
 
 
@@ -76,11 +72,9 @@ def test_evaluation(env_id):
 
 def test_ppo_trains_resumes_and_exports():
     """FAME's recipe has the most parts: a mirror, an estimator and an earned curriculum."""
-    small = SIZE | {"out": TINY.out, "actor": (16,), "critic": (16,), "horizon": 4, "steps": 16}
-    config = replace(RECIPES["fame"][1], device="cuda", **small)
-    train(config)
-    assert train(replace(config, steps=32)).iteration == 2
-    assert locomanip.load_policy(config.policy_path).metadata["training"]["steps"] == 32
+    train(first(STAND, "paper", steps=32), env_id=STAND, device="cuda")
+    run = train(env_id=STAND, device="cuda", steps=64)
+    assert locomanip.load_policy(run).metadata["training"]["iteration"] == 2
 
 
 @pytest.mark.parametrize("env_id", [WALK, REORIENT])

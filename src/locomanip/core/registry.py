@@ -57,7 +57,7 @@ class TaskEntry:
     @property
     def expert(self) -> Callable[[Any], Any] | None:
         """From an env to a scripted policy in it: its own, or else its parent's."""
-        return _loaded(self.parts["expert"]) or (self.parent and self.parent.expert)
+        return _loaded(self.parts["expert"]) or (self.parent.expert if self.parent else None)
 
     @property
     def _given_task(self) -> Task:

@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from locomanip.core.registry import entry_of
+from locomanip.core.registry import entry_of, spec_of
 from locomanip.learning.diffusion.settings import Diffusion
 from locomanip.learning.ppo.settings import PPO
 from locomanip.learning.recipe import Recipe, Stage
@@ -65,7 +65,7 @@ def recipes_of(env_id: str) -> dict[str, Recipe]:
 
 
 def _can_mirror(env_id: str) -> bool:
-    env: Any = gym.make(entry_of(env_id).id, privileged=True).unwrapped
+    env: Any = gym.make(spec_of(env_id), privileged=True).unwrapped
     with closing(env):
         try:
             return all(env.mirror(group) for group in env.layout)

@@ -66,33 +66,40 @@ class Trainer:
         run = self._run
         budget, save_at = run.stage_budget(number), run.seconds + SAVE_SECONDS
         while (done := run.steps - run.starts[number]) < budget:
-            start = time.perf_counter()
-            steps, scalars = learner.iterate(done, budget)
-            seconds = time.perf_counter() - start
-            log = self._writes and self._log  # It begins at the step before this iteration.
-            run.steps, run.iteration = run.steps + steps, run.iteration + 1
-            run.seconds += seconds
-            if log:
-                log.write(scalars | {"run/steps_per_second": steps / seconds}, learner.shown)
+            self._iterate(learner, done, budget)
             if self._writes and run.seconds >= save_at:
-                save_at = run.seconds + max(SAVE_SECONDS, self._save(learner) / SAVING_SHARE)
+                start = time.perf_counter()
+                self._save(learner, export=run.recipe[number].learner.EXPORTS_ON_THE_WAY)
+                pause = (time.perf_counter() - start) / SAVING_SHARE
+                save_at = run.seconds + max(SAVE_SECONDS, pause)
         run.state = learner.state_dict()
         if self._writes and self._exported_steps() != run.steps:
-            self._save(learner)
+            self._save(learner, export=True)
+
+    def _iterate(self, learner: Learner, done: int, budget: int) -> None:
+        run, log, start = self._run, self._log, time.perf_counter()
+        steps, scalars = learner.iterate(done, budget)
+        seconds = time.perf_counter() - start
+        run.steps += steps
+        run.iteration += 1
+        run.seconds += seconds
+        if log:
+            log.write(scalars | {"run/steps_per_second": steps / seconds}, learner.shown)
 
     @cached_property
-    def _log(self) -> Log:
-        return Log(self._folder, self._run)
+    def _log(self) -> Log | None:
+        """It opens with the first iteration, so that a finished run writes nothing."""
+        return Log(self._folder, self._run) if self._writes else None
 
-    def _save(self, learner: Learner) -> float:
-        """The policy comes last, so it tells that all was written. Returns the others' time."""
-        start, run = time.perf_counter(), self._run
+    def _save(self, learner: Learner, *, export: bool) -> None:
+        """The policy comes last, so it tells that all the rest was written."""
+        run = self._run
         run.state = learner.state_dict()
         run.write(self._folder / FILE_NAME)
         write_curve(self._folder / "curve.csv", run.curve)
-        writing = time.perf_counter() - start
-        learner.export(self._policy, run.history())
-        return writing
+        if export:
+            (self._folder / "score.json").unlink(missing_ok=True)  # It is of an older policy.
+            learner.export(self._policy, run.history())
 
     def _exported_steps(self) -> int | None:
         """A kill or a full disk can leave the policy behind its checkpoint."""

@@ -97,7 +97,7 @@ def _known(settings: LearnerSettings, old: Flat) -> LearnerSettings:
 
 def _ppo(old: Flat) -> LearnerSettings:
     symmetry = ("tied" if old["tied"] else "mirrored") if old["symmetry"] else "none"
-    new = {"symmetry": symmetry, "std_by_joint": dict(old["std_by_joint"])}
+    new: dict[str, Any] = {"symmetry": symmetry, "std_by_joint": dict(old["std_by_joint"])}
     if not old["curriculum"]:
         new |= {"curriculum_share": 0.0, "curriculum_term": None}
     return _known(PPO(), {**old, **new})

@@ -49,7 +49,7 @@ class Request:
         if metadata.get("env_id") != self.env_id:
             return None
         stage = migration.last_ppo_stage(metadata.get("training"), self.env_id)
-        return stage and (replace(stage.but(new_std=False), restart=False),)
+        return (replace(stage.but(new_std=False), restart=False),) if stage else None
 
 
 def _recipe(env_id: str, given: Any) -> Recipe:

@@ -63,6 +63,8 @@ class LearnerSettings(Settings):
     """The `Learner` that these set up, as `"module:name"`, so that a recipe needs no torch."""
     EXTRA: ClassVar[str] = "ppo"
     """The extra that installs what it imports."""
+    EXPORTS_ON_THE_WAY: ClassVar[bool] = True
+    """Whether each checkpoint comes with a policy, or only a stage's last."""
 
     def shape(self) -> object:
         """What decides the form of the learner's state. A stage can go on from an equal one's."""
@@ -75,7 +77,7 @@ def as_tuples(value: Any) -> Any:
 
 
 @cache
-def _types(kind: type) -> dict[str, Any]:
+def _types(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind)
     return {field.name: hints[field.name] for field in fields(kind)}
 

@@ -16,7 +16,7 @@ class Worlds(RslRlVecEnv):
     """Keeps each step's terms until `summary` is called."""
 
     def __init__(self, job: Job, worlds: int, action_scale: float) -> None:
-        machine = {"device": job.machine.device, "num_threads": job.machine.threads}
+        machine: Any = {"device": job.machine.device, "num_threads": job.machine.threads}
         kwargs = {name: own for name, own in job.env_kwargs.items() if name != "flat"}
         super().__init__(job.env_id, worlds, action_scale=action_scale, **machine, **kwargs)
         if self.max_episode_length is None:

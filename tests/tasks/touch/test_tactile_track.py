@@ -1,21 +1,19 @@
 """Stage 2 of the Go2, and the controller that is frozen from it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from examples.ppo.recipes import RECIPES
 from helpers import CHIP, GO2, STAGE_2, VALVE, started
+from learning.tiny import SIZE, first, train
 from scipy.spatial.transform import Rotation
 
 import locomanip
 from locomanip import maths
 from locomanip.commands.gripper import goal_point
-from locomanip.learning.networks.tactile import freeze
-from locomanip.learning.ppo.learner import train
+from locomanip.learning import recipes_of
 from locomanip.policies import Expert
 from locomanip.tasks.touch import controller
 from locomanip.tasks.touch.clips import replay
+from locomanip.tasks.touch.freeze import freeze
 from locomanip.tasks.touch.levels.whole_body import NUDGES
 
 
@@ -121,19 +119,14 @@ def test_a_controller_with_state_is_told_which_worlds_start():
     assert own.calls.tolist() == [15, 5]
 
 
-def test_ppo_trains_on_a_manipulation_task_and_its_policy_takes_the_dict(tmp_path):
-    small = {"worlds": 2, "horizon": 4, "minibatches": 1, "steps": 8, "out": tmp_path}
-    plain = {"symmetry": False, "rewards": (), "std_by_joint": (), "failure_cost": 0.0}
-    train(replace(RECIPES["cpu"][1], env_id=CHIP, **small, **plain))
-    policy = locomanip.load_policy(tmp_path / "policy.onnx")
+def test_ppo_trains_on_a_manipulation_task_and_its_policy_takes_the_dict():
+    policy = locomanip.load_policy(train(first(CHIP, "ppo", steps=32), env_id=CHIP))
     row, keys = (started(CHIP, 2, flat=flat).reset(seed=0)[0] for flat in (True, False))
     np.testing.assert_array_equal(policy(keys), policy(row))
 
 
-def test_training_starts_as_stage_one_with_no_reflex(rollout, tmp_path):
-    small = {"worlds": 4, "horizon": 4, "minibatches": 1, "steps": 16, "out": tmp_path}
-    train(replace(RECIPES["go2-touch-cpu"][1], **small))
-    observation = rollout[1]
-    moves = locomanip.load_policy(tmp_path / "policy.onnx")(observation)
+def test_training_starts_as_stage_one_with_no_reflex(rollout):
+    legs, observation = recipes_of(STAGE_2)["quick"][0], rollout[1]
+    moves = locomanip.load_policy(train(legs, env_id=STAGE_2, steps=32, settings=SIZE))(observation)
     wanted = np.pad(locomanip.load_policy(GO2)(observation[:, :781]), ((0, 0), (0, 7)))
     np.testing.assert_allclose(moves, wanted, atol=1e-5)

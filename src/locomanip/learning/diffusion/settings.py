@@ -126,6 +126,7 @@ class Diffusion(LearnerSettings):
     NAME = "diffusion"
     LEARNER = "locomanip.learning.diffusion.learner:DiffusionLearner"
     EXTRA = "diffusion"
+    EXPORTS_ON_THE_WAY = False  # Tracing its denoising steps takes as long as much of a short run.
 
     data: Data = field(default_factory=Data)
     plans: Plans = field(default_factory=Plans)

@@ -62,17 +62,14 @@ def chair_legs(state: State) -> Array:
 
 
 STATE = {
-    name: Observation(term)
-    for name, term in {
-        "place_on_seat": place_on_seat,
-        "seat_tilt": seat_tilt,
-        "chair_legs": chair_legs,
-        "sole_corners": sole_corners,
-        "feet": feet,
-        "heights": observations.Heights((g1.ROBOT.base, chair.SEAT)),
-        "torso_gravity": observations.Gravity(g1.TORSO),
-        "friction": observations.ModelValues("geom_friction", SOLE_EDGES[::2]),
-    }.items()
+    "place_on_seat": Observation(place_on_seat),
+    "seat_tilt": Observation(seat_tilt),
+    "chair_legs": Observation(chair_legs),
+    "sole_corners": Observation(sole_corners),
+    "feet": Observation(feet),
+    "heights": Observation(observations.Heights((g1.ROBOT.base, chair.SEAT))),
+    "torso_gravity": Observation(observations.Gravity(g1.TORSO)),
+    "friction": Observation(observations.ModelValues("geom_friction", SOLE_EDGES[::2])),
 }
 _KEPT = (*g1_velocity.OBSERVATIONS, "linear_velocity", "seat_velocity")
 _DROPPED = [name for name in g1_seated.TASK.critic_observations if name not in _KEPT]

@@ -5,6 +5,7 @@ from typing import Any
 from locomanip.learning import PPO, Stage
 from locomanip.learning.generic import SMALL_PPO
 from locomanip.tasks.h1_2 import shaping
+from locomanip.tasks.h1_2.force_stand import TASK
 
 PAPER = Stage(
     PPO().but(
@@ -51,7 +52,7 @@ _STILL = Stage(
             "foot_drift": -1.0,
             "imbalance": -10.0,
         },
-        "critic_observations": dict.fromkeys(shaping.STAND["critic_observations"], 1.0),
+        "critic_observations": dict.fromkeys(shaping.critic_extras(TASK), 1.0),
         "terminations": {"toppling": {"limit": 0.35}},
     },
 )
