@@ -1,11 +1,15 @@
 """Write the generated tables into the docs: `python docs/update.py`.
 
-A table follows `<!-- terms ID: TITLE -->` or `<!-- scores ID: PROTOCOL -->`, up to `<!-- end -->`.
+A table follows `<!-- terms ID: TITLE -->`, `<!-- scores ID: PROTOCOL -->` or
+`<!-- overview all: PROTOCOL -->`, up to `<!-- end -->`.
 """
 
 import re
 from pathlib import Path
 
+import numpy as np
+
+from locomanip import env_ids
 from locomanip.cli.tasks import term_tables
 from locomanip.core.tables import markdown_table
 from locomanip.evaluation.scoring import published
@@ -16,7 +20,7 @@ PAGES = [
     ROOT / "examples/mjlab/README.md",
     *sorted((ROOT / "docs").glob("*.md")),
 ]
-BLOCK = re.compile(r"(<!-- (terms|scores) (\S+): (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- (terms|scores|overview) (\S+): (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def scores(env_id: str, protocol: str) -> str:
@@ -37,12 +41,30 @@ def scores(env_id: str, protocol: str) -> str:
     return markdown_table(rows)
 
 
+def overview(protocol: str) -> str:
+    """A row for each id that has a stored report of this protocol."""
+    rows = [
+        {"id": f"`{env_id}`"}
+        | {
+            f"`{name}`": "{:.4g} ({:.4g} to {:.4g})".format(*np.round([value, *ends], 2))
+            for name, value in report["metrics"].items()
+            for ends in [report["intervals"][name]]
+        }
+        for env_id in env_ids()
+        if (report := published(env_id, protocol))
+    ]
+    return markdown_table(rows)
+
+
 def updated(page: Path) -> str:
     """The page's text with each table generated anew."""
 
     def block(match: re.Match[str]) -> str:
         start, kind, env_id, name, end = match.groups()
-        table = term_tables(env_id)[name] if kind == "terms" else scores(env_id, name)
+        if kind == "terms":
+            table = term_tables(env_id)[name]
+        else:
+            table = scores(env_id, name) if kind == "scores" else overview(name)
         return f"{start}{table}\n{end}"
 
     return BLOCK.sub(block, page.read_text(encoding="utf-8"))
