@@ -21,14 +21,8 @@ from locomanip.evaluation.success import success
 from locomanip.events import Randomize
 from locomanip.tasks.g1 import chair
 
-SEATED, WALK, STAND = "G1Seated-v0", "G1Walk-v0", "H12ForceStand-v0"
+SEATED, STAND = "G1Seated-v0", "H12ForceStand-v0"
 COLUMNS = "rmse_vx", "rmse_vy", "rmse_yaw", "survival"
-
-
-def late(spec: mujoco.MjSpec) -> None:
-    """Targets arrive four physics steps late. MuJoCo rounds the half step up."""
-    for actuator in spec.actuators:
-        actuator.nsample, actuator.delay = 4, 3.5 * spec.option.timestep
 
 
 def soft_seat(spec: mujoco.MjSpec) -> None:
@@ -52,9 +46,6 @@ def g1_rows(episodes: int, threads: int | None) -> list[dict[str, Any]]:
         (SEATED, "none", {}),
         (SEATED, "casters shifted in z", uneven_casters()),
         (SEATED, "a soft seat", {"edit_spec": soft_seat}),
-        (SEATED, "20 ms of delay", {"edit_spec": late}),
-        (WALK, "none", {}),
-        (WALK, "20 ms of delay", {"edit_spec": late}),
     ]
     rows = []
     for env_id, change, kwargs in changes:

@@ -31,7 +31,7 @@ def test_a_variant_has_its_parents_protocols_and_none_of_the_papers_figures(pare
 
 
 def test_a_variant_loses_the_protocols_that_no_longer_fit():
-    assert list(protocols_of(variant(WALK, commands={}))) == ["returns"]
+    assert list(protocols_of(variant(WALK, commands={}))) == ["returns", "robustness"]
 
 
 def test_a_variant_keeps_its_parents_expert():

@@ -17,6 +17,7 @@ def score(
     *,
     policy: str | None = None,
     protocol: str | None = None,
+    conditions: tuple[str, ...] = (),
     episodes: int | None = None,
     seed: int = 0,
     device: str = "cpu",
@@ -32,6 +33,8 @@ def score(
         env_id: The task.
         policy: An ONNX file, a Python callable as module:name, or expert. By default the reference.
         protocol: By default the task's first. `locomanip info ID` lists them.
+        conditions: As in `--conditions delay=0.02 kp=0.8`. The others are kd, strength, payload,
+            friction, noise, pushes and timestep.
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.
@@ -54,12 +57,21 @@ def score(
         episodes=episodes,
         seed=seed,
         protocol=protocol,
+        conditions=dict(map(_condition, conditions)),
         env_kwargs={"device": device, **own_options(env_id, options)},
         rerun_reference=rerun_reference,
     )
     print(jsonlib.dumps(report.as_dict(), indent=2) if json else report)
     if plot is not None:
         report.plot(plot)
+
+
+def _condition(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    try:
+        return name, float(value)
+    except ValueError:
+        raise ValueError(f"--conditions takes NAME=NUMBER, not {text!r}.") from None
 
 
 def named_policy(name: str) -> Any:

@@ -7,6 +7,7 @@ from locomanip.evaluation.grid import command_grid
 from locomanip.evaluation.protocol import Protocol
 from locomanip.evaluation.rest import at_rest
 from locomanip.evaluation.returns import returns
+from locomanip.evaluation.robustness import sweeping
 from locomanip.evaluation.success import success
 from locomanip.evaluation.tracking import disturbed_commands, random_commands
 
@@ -18,7 +19,7 @@ def tracks_velocity(task: Task) -> bool:
 
 RETURNS = Protocol(returns, refuses=("rewards",))
 SUCCEEDING = Protocol(success, lambda task: SUCCESS in task.terminations and bool(task.time_limit))
-RANDOM = Protocol(random_commands, tracks_velocity)
+RANDOM = Protocol(random_commands, tracks_velocity, score="survival")
 GRID = Protocol(command_grid, tracks_velocity, plotted=True)
 REST = Protocol(at_rest, tracks_velocity)
 DISTURBED = Protocol(disturbed_commands, tracks_velocity)
@@ -26,9 +27,11 @@ _OF_VELOCITY = {"random": RANDOM, "grid": GRID, "rest": REST, "disturbed": DISTU
 
 
 def protocols_of(env_id: str) -> dict[str, Protocol]:
-    """By name, with the default first. Every id has `returns`."""
+    """By name, with the default first. Every id has `returns` and `robustness`."""
     protocols = _particular(entry_of(env_id))
-    return protocols | {"returns": protocols.get("returns", RETURNS)}
+    protocols.setdefault("returns", RETURNS)
+    protocols.setdefault("robustness", sweeping(next(iter(protocols.values()))))
+    return protocols
 
 
 def _particular(entry: TaskEntry) -> dict[str, Protocol]:

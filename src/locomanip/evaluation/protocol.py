@@ -16,6 +16,8 @@ class Protocol(NamedTuple):
     """Whether it still applies to a variant of its task."""
     paper: Mapping[str, float] = {}
     """The figures to show beside the metrics. A variant has none."""
+    score: str | None = None
+    """The metric that tells whether a policy copes, for `robustness`. By default the first."""
     plotted: bool = False
     """Whether its reports have a picture."""
     leaves_out: tuple[Event, ...] = ()

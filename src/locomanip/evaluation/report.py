@@ -80,6 +80,8 @@ class Report:
     episodes: int
     seed: int
     estimates: Mapping[str, Estimate]
+    conditions: Mapping[str, float] = field(default_factory=dict)
+    """The departures from the protocol that were asked for."""
     reference: Mapping[str, float] = field(default_factory=dict)
     """The reference policy's metrics."""
     reference_run: Mapping[str, Any] = field(default_factory=dict)
@@ -104,7 +106,7 @@ class Report:
     def as_dict(self) -> dict[str, Any]:
         """Plain data for JSON, with None for what is undefined."""
         names = ["env_id", "protocol", "episodes", "seed", "metrics", "intervals"]
-        names += ["reference", "reference_run", "paper", "rows"]
+        names += ["reference", "reference_run", "paper", "rows", "conditions"]
         return {"version": 1} | {name: _plain(getattr(self, name)) for name in names}
 
     def plot(self, path: str | PathLike[str]) -> None:
@@ -131,6 +133,7 @@ class Report:
         title = (
             f"{self.env_id}, {self.protocol} protocol: {self.episodes} episodes, seed {self.seed}"
         )
+        title += "".join(f", {name}={value:g}" for name, value in self.conditions.items())
         parts = title, markdown_table(rows), self._reference_note(), self.details
         return "\n\n".join(filter(None, parts))
 

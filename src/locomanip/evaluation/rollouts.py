@@ -1,7 +1,7 @@
 """Running one episode in each of many worlds, and averaging or recording terms over it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import gymnasium as gym
@@ -13,6 +13,7 @@ from locomanip.core.progress import progress_bar
 from locomanip.core.random import first_seed
 from locomanip.core.registry import task_of
 from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.conditions import under
 
 BATCH = 1024
 
@@ -26,6 +27,12 @@ class Trial:
     seed: int
     env_kwargs: Mapping[str, Any]
     left_out: tuple[Event, ...] = ()
+    conditions: Mapping[str, float] = field(default_factory=dict)
+
+    def make(self, worlds: int, **protocol: Any) -> Any:
+        """A vector env with the user's arguments, then the protocol's, then the conditions."""
+        kwargs = under(self.conditions, task_of(self.env_id), {**self.env_kwargs, **protocol})
+        return gym.make_vec(self.env_id, worlds, **kwargs)
 
     def without(self, *kinds: Callable[[Event], bool]) -> dict[str, None]:
         """For `events=`: drops `left_out`, and the draws of these kinds, whatever their names."""
@@ -86,14 +93,14 @@ class Trial:
     ) -> dict[str, np.ndarray]:
         """The measures are read as observations of the critic."""
         terms = {f"measure {name}": term for name, term in measures.items()}
-        kwargs = {**self.env_kwargs, **protocol, "critic_observations": terms}
+        kwargs = {**protocol, "critic_observations": terms}
         size = 1 if self.agent.one_world_only else BATCH
         batches = []
         with progress_bar(f"Evaluating {label}", episodes) as advance:
             for first in range(0, episodes, size):
                 worlds = min(size, episodes - first)
                 command = _rows(commands, slice(first, first + worlds))
-                env: Any = gym.make_vec(self.env_id, worlds, command=command, **kwargs)
+                env = self.make(worlds, command=command, **kwargs)
                 spans = {name: env.layout["critic"][f"measure {name}"] for name in measures}
                 seed = first_seed("evaluate", self.seed) + first
                 batches.append(self._play(env, seed, spans, advance, every_step))

@@ -7,6 +7,7 @@ from typing import Any
 from locomanip.core.checks import check_count, check_seed
 from locomanip.core.registry import spec_of
 from locomanip.evaluation.agents import Agent
+from locomanip.evaluation.conditions import checked
 from locomanip.evaluation.generic import protocols_of
 from locomanip.evaluation.report import Report
 from locomanip.evaluation.rollouts import Trial
@@ -39,6 +40,7 @@ def evaluate(
     episodes: int | None = None,
     seed: int = 0,
     protocol: str | None = None,
+    conditions: Mapping[str, float] | None = None,
     batched: bool = True,
     env_kwargs: Mapping[str, Any] | None = None,
     rerun_reference: bool = False,
@@ -52,7 +54,9 @@ def evaluate(
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds. On the CPU, a score repeats exactly.
         protocol: One of the task's, by default its first. `locomanip info ID` lists them, and
-            every id has `"returns"`.
+            every id has `"returns"` and `"robustness"`.
+        conditions: Departures from the protocol, as in `{"delay": 0.02, "kp": 0.8}`. The report
+            names them, and has no stored or paper's figures, which were taken without them.
         batched: False if the policy takes one observation at a time.
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
         rerun_reference: Also run the reference, on the same episodes and settings, in place of
@@ -70,6 +74,7 @@ def evaluate(
     if episodes is not None:
         check_count("episodes", episodes, MAX_EPISODES)
     check_seed(seed)
+    conditions = checked({} if conditions is None else conditions)
 
     if policy is None:
         policy = load_policy(env_id, camera=bool(env_kwargs.get("camera")))
@@ -78,18 +83,24 @@ def evaluate(
     if rerun_reference:  # First, so that one that cannot run under these settings wastes no time.
         shared = {name: value for name, value in settings.items() if name not in _OF_THE_POLICY}
         theirs = evaluate(
-            env_id, episodes=episodes, seed=seed, protocol=protocol, env_kwargs=shared
+            env_id,
+            episodes=episodes,
+            seed=seed,
+            protocol=protocol,
+            conditions=conditions,
+            env_kwargs=shared,
         ).as_dict()
     else:
-        theirs = published(env_id, protocol)
-    trial = Trial(env_id, agent, seed, settings, chosen.leaves_out)
+        theirs = {} if conditions else published(env_id, protocol)
+    trial = Trial(env_id, agent, seed, settings, chosen.leaves_out, conditions)
     fields = chosen.run(trial, *([] if episodes is None else [episodes]))
     if theirs:
         fields["reference"] = theirs["metrics"]
         fields["reference_run"] = {"stored": not rerun_reference} | {
             name: theirs[name] for name in ("episodes", "seed")
         }
-    return Report(env_id=env_id, protocol=protocol, seed=seed, paper=chosen.paper, **fields)
+    fields |= {"conditions": conditions} if conditions else {"paper": chosen.paper}
+    return Report(env_id=env_id, protocol=protocol, seed=seed, **fields)
 
 
 def published(env_id: str, protocol: str) -> dict[str, Any]:

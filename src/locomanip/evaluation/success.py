@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any
 
-import gymnasium as gym
 import numpy as np
 
 from locomanip.core.progress import progress_bar
@@ -18,7 +17,7 @@ def success(trial: Trial, episodes: int = 100) -> dict[str, Any]:
     """Each episode runs until it succeeds, fails or is out of time."""
     most = CPU_WORLDS if trial.env_kwargs.get("device", "cpu") == "cpu" else BATCH
     worlds = 1 if trial.agent.one_world_only else min(episodes, most)
-    env = gym.make_vec(trial.env_id, worlds, autoreset_mode="disabled", **trial.env_kwargs)
+    env = trial.make(worlds, autoreset_mode="disabled")
     first = first_seed("evaluate", trial.seed)
     seeds, played = iter(range(first, first + episodes)), []
     with progress_bar(f"Evaluating {trial.env_id}", episodes) as advance:

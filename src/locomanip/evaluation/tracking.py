@@ -7,21 +7,16 @@ import numpy as np
 
 from locomanip import sensors
 from locomanip.commands import VELOCITY
-from locomanip.core import Array, Event, State, Term
+from locomanip.core import Array, State, Term
+from locomanip.evaluation.conditions import is_push
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
-from locomanip.events import Every, Push, Shove
 
 FIXED_COMMAND = {"max_episode_steps": 500, "settle": 2.0}
 """Trials with a fixed command last 10 s, and the first 2 s are not scored."""
 _AXES = "vx", "vy", "yaw"
 Squares = Mapping[str, Term]
 _NONE: Squares = {}
-
-
-def is_push(event: Event) -> bool:
-    """Whether it kicks the base now and then."""
-    return isinstance(event, Every) and isinstance(event.event, Push | Shove)
 
 
 def calm(trial: Trial) -> dict[str, Any]:

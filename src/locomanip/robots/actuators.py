@@ -34,7 +34,7 @@ class Servo(NamedTuple):
 
 def find_servo(model: mujoco.MjModel, joint: str) -> Servo | None:
     """None if the joint has no position actuator, or several and none of its own name."""
-    own = _actuators(model, joint)
+    own = actuators_on(model, joint)
     found = [i for i in own if _takes_angles(model, i)]
     if len(found) > 1:
         found = [i for i in found if model.actuator(i).name == joint]
@@ -71,7 +71,7 @@ def servo(model: mujoco.MjModel, joint: str) -> Servo:
 
 def torque_range(model: mujoco.MjModel, joint: str) -> tuple[float, float]:
     """What its actuators' `forcerange` and its own `actuatorfrcrange` leave. It may be infinite."""
-    actuators = _actuators(model, joint)
+    actuators = actuators_on(model, joint)
     biased = [i for i in actuators if model.actuator_biastype[i]]  # Idle motors beside them add 0.
     ranges = [
         _ordered(model.actuator_forcerange[i] * _gear(model, i))
@@ -90,7 +90,8 @@ def joint_range(model: mujoco.MjModel, joint: str) -> tuple[float, float]:
     return _ordered(own.range) if own.limited[0] else UNLIMITED
 
 
-def _actuators(model: mujoco.MjModel, joint: str) -> list[int]:
+def actuators_on(model: mujoco.MjModel, joint: str) -> list[int]:
+    """Those that drive this joint, and are not disabled."""
     on_joint = np.isin(model.actuator_trntype, [int(kind) for kind in ON_JOINT])
     own = np.flatnonzero(on_joint & (model.actuator_trnid[:, 0] == model.joint(joint).id)).tolist()
     off = model.opt.disableactuator

@@ -13,6 +13,6 @@ def _has_goals(task: Task) -> bool:
 
 
 ARM_TRACK = {
-    "whole_body": Protocol(whole_body, fits=_has_goals),
+    "whole_body": Protocol(whole_body, fits=_has_goals, score="survival"),
     "workspace": Protocol(workspace, fits=_has_goals, plotted=True),
 }

@@ -8,9 +8,10 @@ from locomanip import sensors
 from locomanip.commands import GRIPPER, VELOCITY, walking
 from locomanip.commands.gripper import goal_errors
 from locomanip.core import Array, State, Term
+from locomanip.evaluation.conditions import is_push
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Trial
-from locomanip.evaluation.tracking import is_push, squared_error, velocity_rmse
+from locomanip.evaluation.tracking import squared_error, velocity_rmse
 from locomanip.maths import length
 from locomanip.robots import go2_d1
 from locomanip.tasks.go2.arm_track import FEET, TROT

@@ -25,7 +25,11 @@ STAND = {
         hardware_loads, fits=_is_loaded, paper={"stood_re1": 1.0, "stood_re2": 1.0}, plotted=True
     ),
 }
-DOOR = {"chore": Protocol(chore, lambda task: getattr(task.commands.get(HAND), "carry", 0) in DONE)}
+DOOR = {
+    "chore": Protocol(
+        chore, lambda task: getattr(task.commands.get(HAND), "carry", 0) in DONE, score="done"
+    )
+}
 """The paper shows the door without figures."""
 PICK = {
     "chore": DOOR["chore"]._replace(

@@ -14,7 +14,11 @@ PAPER = {
 }
 """P1 to P4, each over 20 rollouts on hardware. It does not score the fruit."""
 
-TRACK = {"touch": Protocol(touch_tracking, lambda task: TOUCH in task.commands, plotted=True)}
+TRACK = {
+    "touch": Protocol(
+        touch_tracking, lambda task: TOUCH in task.commands, score="survival", plotted=True
+    )
+}
 REORIENT, INSERT, REORIENT_INSERT, VALVE, CHIP = (
     {"success": SUCCEEDING._replace(paper={"success": own[-1]})} for own in PAPER.values()
 )
