@@ -5,7 +5,9 @@ A table follows `<!-- terms ID: TITLE -->`, `<!-- scores ID: PROTOCOL -->` or
 """
 
 import re
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +44,10 @@ def scores(env_id: str, protocol: str) -> str:
 
 
 def overview(protocol: str) -> str:
-    """A row for each id that has a stored report of this protocol."""
+    """Every id that has a stored report of this protocol."""
+    reports = {env_id: own for env_id in env_ids() if (own := published(env_id, protocol))}
+    if protocol == "robustness":
+        return markdown_table(_sweeps(reports))
     rows = [
         {"id": f"`{env_id}`"}
         | {
@@ -50,10 +55,22 @@ def overview(protocol: str) -> str:
             for name, value in report["metrics"].items()
             for ends in [report["intervals"][name]]
         }
-        for env_id in env_ids()
-        if (report := published(env_id, protocol))
+        for env_id, report in reports.items()
     ]
     return markdown_table(rows)
+
+
+def _sweeps(reports: dict[str, Any]) -> list[dict[str, str]]:
+    """A row for each condition, with each id's values and scores."""
+    rows: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for env_id, report in reports.items():
+        for row, score in zip(report["rows"], report["metrics"].values(), strict=True):
+            value = "" if row["value"] is None else f"{row['value']:g}: "
+            rows[row["condition"]][f"`{env_id}`"].append(f"{value}**{score:.2f}**")
+    return [
+        {"condition": name} | {env_id: ", ".join(cells) for env_id, cells in own.items()}
+        for name, own in rows.items()
+    ]
 
 
 def updated(page: Path) -> str:

@@ -24,8 +24,7 @@ LAYERS = [
     {"demonstrations"},
     {"learning"},
     {"tasks"},
-    {"migration"},
-    {"training", "testing"},
+    {"testing"},
     {"cli"},
 ]
 

@@ -47,23 +47,23 @@ def main(
     """Check ids against the CPU, train them briefly and time them. Exits with 1 unless all pass.
 
     Args:
-        device: cuda, cuda:N, or warp-cpu for a small rehearsal.
+        device: cuda, cuda:N, or warp-cpu for a small trial.
         ids: All by default.
         out: The JSON file, which is rewritten after each check.
-        worlds: In each batch: 4096, or 8 in a rehearsal.
+        worlds: In each batch: 4096, or 8 in a trial.
         processes: Ids that are checked at once; by default what cores and memory allow.
-        minutes: Checks that have not ended by then fail: 9.5, or 60 in a rehearsal.
+        minutes: Checks that have not ended by then fail: 9.5, or 60 in a trial.
     """
-    start, rehearsal = time.monotonic(), device == "warp-cpu"
-    if not (rehearsal or device.startswith("cuda")):
+    start, trial = time.monotonic(), device == "warp-cpu"
+    if not (trial or device.startswith("cuda")):
         raise ValueError(f"device must be 'cuda', 'cuda:N' or 'warp-cpu', not {device!r}.")
     machine = _machine(open_device(device.removeprefix("warp-")))
     names = list(dict.fromkeys(spec_of(name).id for name in ids or locomanip.env_ids()))
-    worlds = (8 if rehearsal else 4096) if worlds is None else worlds
+    worlds = (8 if trial else 4096) if worlds is None else worlds
     processes = _processes(machine) if processes is None else processes
     check_count("worlds", worlds, MAX_WORLDS)
     check_count("processes", processes, MAX_THREADS)
-    limit = 60 * ((60 if rehearsal else 9.5) if minutes is None else minutes)
+    limit = 60 * ((60 if trial else 9.5) if minutes is None else minutes)
     report = _Report(out, names, device, worlds, machine, start)
     _run(report, min(processes, len(names)), start + (1 - TIMING_SHARE) * limit, start + limit)
     failed = report.failed()

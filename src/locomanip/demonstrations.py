@@ -83,7 +83,8 @@ def record(
     options = agent.options | options
     dataset = dataset or default_name(env_id, camera=options.get("camera"), scripted=scripted)
     namespace = _namespace(dataset)
-    _require_new(path := Path(folder) if folder else minari.storage.get_dataset_path(dataset))
+    path = Path(folder or minari.storage.get_dataset_path(dataset)).expanduser()
+    _require_new(path := path.absolute())  # Minari cannot measure a relative one.
     single = gym.make(spec, **options)
     agent.start(single, worlds=1)  # Refuses one that does not fit.
     if options.get("flat"):

@@ -1,4 +1,4 @@
-"""`make test-gpu`, rehearsed on Warp's CPU device."""
+"""`make test-gpu`, tried on Warp's CPU device."""
 
 import json
 import os
