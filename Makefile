@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo system test test-every-id test-gpu test-clip test-learners test-mjlab
+.PHONY: demo system test test-gpu test-clip test-learners test-mjlab
 
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
@@ -12,10 +12,6 @@ test:
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
-
-# The whole contract over every id, and the slow cases. It adds several minutes of compiling for MuJoCo Warp.
-test-every-id: .venv/dev system
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal --every-id
 
 # Every id on CUDA against the CPU, into runs/gpu.json. ARGS="--device warp-cpu" needs no GPU.
 test-gpu:

@@ -3,37 +3,42 @@ from importlib import import_module
 
 import gymnasium as gym
 import pytest
-from helpers import BY_TOUCH, DOOR, IDS, REORIENT_V1, STAGE_2
+from helpers import IDS
 
-SAMPLED = [env_id for env_id in IDS if env_id not in {*BY_TOUCH, STAGE_2, DOOR} - {REORIENT_V1}]
-NEWEST = list({env_id.partition("-")[0]: env_id for env_id in IDS}.values())
+from locomanip.core.loop import randomization
 
 
 def pytest_configure():
-    """At this level, Warp's kernels compile a fifth sooner and run as fast."""
+    """Spare MuJoCo Warp work that no test gains from."""
+    randomization.POOL_SIZE = 256  # To derive the usual number of models takes most of a build.
     with suppress(ImportError):  # `make test-clip` has no Warp.
-        import_module("warp").config.optimization_level = 1
+        compile_sooner(import_module("warp"))
 
 
-def pytest_addoption(parser):
-    parser.addoption("--every-id", action="store_true", help="Leave out no id and no slow case.")
+def compile_sooner(warp):
+    """Kernels run as fast at level 1, and those of collisions even at level 0.
 
-
-def pytest_generate_tests(metafunc):
-    """A new task meets the whole contract without further work.
-
-    One chore and one task of manipulation by touch stand for their families, whose scenes would
-    each take MuJoCo Warp a minute to compile and run. `any_id` covers every task's newest version.
+    Each kind of scene has collision kernels of its own, which are the slowest to optimise.
     """
-    own = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
-    for name, ids in {"env_id": SAMPLED, "any_id": NEWEST}.items():
-        if name in metafunc.fixturenames and not any(name in names for names in own):
-            metafunc.parametrize(name, IDS if metafunc.config.option.every_id else ids)
+    warp.config.optimization_level = 1
+    kernel = warp.kernel
+
+    def kernel_with_level(function=None, **options):
+        if function is None:
+            return lambda function: kernel_with_level(function, **options)
+        if options.get("module") == "unique" and ".collision_" in function.__module__:
+            options["module_options"] = {
+                **options.get("module_options", {}),
+                "optimization_level": 0,
+            }
+        return kernel(function, **options)
+
+    warp.kernel = kernel_with_level
 
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("slow") and not item.config.option.every_id:
-        pytest.skip("`make test-every-id` runs it.")
+@pytest.fixture(params=IDS)
+def env_id(request):
+    return request.param
 
 
 @pytest.fixture(params=["cpu", "warp-cpu"])

@@ -4,12 +4,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-import gymnasium as gym
 import numpy as np
 
 import locomanip
-from locomanip.core.overrides import configure
-from locomanip.events import Randomize
+from locomanip.testing.rollouts import (
+    FailAt,  # noqa: F401
+    actions,  # noqa: F401
+    play,  # noqa: F401
+)
+from locomanip.testing.subject import (
+    at_joints,  # noqa: F401
+    started,  # noqa: F401
+    without_events,
+)
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests/data"
@@ -21,46 +28,9 @@ BY_TOUCH = [env_id for env_id in IDS if locomanip.task_of(env_id).controller]
 REORIENT, INSERT, WHOLE, VALVE, CHIP, FRUIT, REORIENT_V1, INSERT_V1, WHOLE_V1 = BY_TOUCH
 
 
-def actions(env, steps, seed=0, size=0.2):
-    """Seeded random actions for a single or a vector env."""
-    shape = (steps, *env.action_space.shape)
-    moves = np.random.default_rng(seed).uniform(-size, size, shape).astype(np.float32)
-    if "plan" in env.unwrapped.layout["action"]:  # Keep hold of a marker.
-        moves[..., 6] = moves[..., 6] / 20 - 0.33
-    return moves
-
-
-def play(env, moves):
-    """Everything that the steps return."""
-    return [env.step(move) for move in moves]
-
-
-def started(env_id, num_envs=None, seed=0, **kwargs):
-    """An unwrapped single env, or a vector env, after its first reset. It observes rows."""
-    kwargs = {"flat": True} | kwargs
-    if num_envs is None:
-        env = gym.make(env_id, **kwargs).unwrapped
-    else:
-        env = gym.make_vec(env_id, num_envs, **kwargs)
-    env.reset(seed=seed)
-    return env
-
-
-def model_draws(env):
-    """Each model field that the env draws at a reset, with the event that draws it."""
-    draws = [event for event in env.loop.task.events.values() if isinstance(event, Randomize)]
-    return [(name, draw) for draw in draws for name in (draw.field, *(draw.also or ()))]
-
-
-def at_joints(env_id):
-    """The arguments with which actions reach the joints directly."""
-    return {"control": "joints"} if env_id in BY_TOUCH else {}
-
-
 def without_step_events(env_id):
     """For `events=`: only the action then changes the controls and applied forces."""
-    events = configure(locomanip.task_of(env_id), **at_joints(env_id)).events
-    return {name: None for name, event in events.items() if getattr(event, "when", "") == "step"}
+    return without_events(env_id, "step")
 
 
 def assert_same(actual, expected):
@@ -77,16 +47,3 @@ def run_python(program, **kwargs):
 
 def tired(state):
     return state.uniform(0, 1)[:, 0] < 0.1
-
-
-class FailAt:
-    """A termination on a set step of every episode, in all worlds or in one."""
-
-    def __init__(self, step, world=None):
-        self.step, self.world = step, world
-
-    def __call__(self, state):
-        worlds = state.xp.arange(state.num_worlds)
-        return (state.steps == self.step * state.task.control_steps) & (
-            self.world is None or worlds == self.world
-        )

@@ -205,7 +205,7 @@ class Swaying(VelocityCommand):
             raise ValueError("Too <b>fast</b> sideways.")
 
 
-@pytest.mark.parametrize("delay", [pytest.param(0, marks=pytest.mark.slow), 0.4])
+@pytest.mark.parametrize("delay", [0, 0.4])
 def test_the_controls_show_what_is_held(chromium, delay):
     task = locomanip.task_of(SEATED)
     shown = Shown(

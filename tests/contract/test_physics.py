@@ -1,91 +1,55 @@
-"""Divergence, buffers, randomisation and repeatability."""
+"""Our scenes against independent truth and stored rollouts, with tolerances that fit them."""
 
-import copy
-import pickle
 import warnings
-from pathlib import Path
 
 import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
+import torch
 from helpers import (
+    DATA,
     GO2,
-    IDS,
-    FailAt,
+    STAGE_2,
     actions,
     assert_same,
     at_joints,
-    model_draws,
     play,
     started,
     without_step_events,
 )
+from pretend_cuda import pretend_cuda
 
-import locomanip
-from locomanip.events import Randomize
-
-PINS = Path(__file__).parents[1] / "data"
-
-
-@pytest.mark.parametrize(("field", "value"), [("qvel", np.nan), ("qpos", np.nan), ("qvel", 1e7)])
-def test_a_diverged_world_ends_is_counted_and_harms_nobody(env_id, device, field, value):
-    envs, twin = (started(env_id, 3, device=device, privileged=True) for _ in range(2))
-    envs.loop.physics.data(field)[1, 2] = value
-    host = envs.loop.physics.numpy
-    for step, action in enumerate(actions(envs, 3)):
-        observation, reward, terminated, _, info = envs.step(action)
-        assert terminated.tolist() == info["diverged"].tolist() == [False, step == 0, False]
-        for output in (*observation.values(), reward, *info["reward_terms"].values()):
-            assert np.isfinite(host(output)).all()
-        wanted = twin.step(action)[0]["critic"]
-        np.testing.assert_allclose(host(observation["critic"])[::2], host(wanted)[::2], atol=1e-4)
-    assert envs.diverged_count == 1
+from locomanip.events import ControlDelay, Randomize
+from locomanip.tasks.touch.station import variable
+from locomanip.testing.subject import BRIEF, WARP, WORLDS
 
 
-def test_diverging_pays_no_better_than_failing(any_id):
-    """World 0 blows up in the step in which world 1, its twin, fails."""
-    envs = started(any_id, 2, [5, 5], terminations={"mine": FailAt(4, world=1)})
-    moves = actions(envs, 4)[:, :1].repeat(2, 1)
-    play(envs, moves[:3])
-    envs.loop.state.qvel[0, 0] = 1e7
-    _, reward, terminated, _, info = envs.step(moves[3])
-    assert (terminated.tolist(), info["diverged"].tolist()) == ([True, True], [True, False])
-    assert reward[0] <= min(reward[1] + 0.002 * abs(reward[1]), 0)
+def model_draws(env):
+    """Each model field that the env draws at a reset, with the event that draws it."""
+    draws = [event for event in env.loop.task.events.values() if isinstance(event, Randomize)]
+    return [(name, draw) for draw in draws for name in (draw.field, *(draw.also or ()))]
 
 
-def test_a_single_env_survives_divergence(env_id):
-    env = started(env_id)
-    env.data.qvel[7] = np.nan
-    observation, reward, terminated, _, info = env.step(actions(env, 1)[0])
-    assert np.isfinite(observation).all()
-    assert (terminated, info["diverged"], env.diverged_count) == (True, True, 1)
-    assert max(reward, *info["reward_terms"].values()) <= 0
-    env.reset(seed=0)
-    assert_same(play(env, actions(env, 3)), play(started(env_id), actions(env, 3)))
+def test_successive_episodes_differ_in_all_that_is_randomised(subject):
+    envs = subject.new_env(1, noise=0.0, autoreset_mode="same_step", max_episode_steps=1)
+    state, events = envs.loop.state, envs.loop.task.events.values()
+    variables = [name for event in events for name in getattr(event, "ranges", ())]
+    draws = []
+    for action in actions(envs, 3):
+        observation = envs.step(action)[0]["actor"]
+        drawn = [state.fields[name] for name, _ in model_draws(envs)]
+        drawn += [variable(state, name) for name in variables]
+        start = np.append(state.qpos, state.data("mocap_pos"))
+        seen = [] if subject.id == STAGE_2 else [observation]  # It sees nothing of its scene.
+        draws.append([values.tobytes() for values in (*seen, start, *drawn)])
+    assert drawn
+    assert all(len(set(three)) == 3 for three in zip(*draws, strict=True))
 
 
-@pytest.mark.parametrize("setting", ["max_contacts", "max_constraints"])
-def test_a_small_buffer_is_reported_by_name(env_id, setting):
-    envs = started(env_id, 1, device="warp-cpu", **{setting: 2})
-    with pytest.warns(RuntimeWarning, match=f"lost contacts.*{setting}=2"):
-        play(envs, actions(envs, 12))
-
-
-def test_default_buffers_survive_falls(env_id):
-    envs = started(env_id, 2, device="warp-cpu", autoreset_mode="disabled", **at_joints(env_id))
-    with warnings.catch_warnings(action="error", category=RuntimeWarning):
-        steps = play(envs, np.repeat(actions(envs, 9, size=1.0), 10, axis=0))
-    assert any(step[2].any() for step in steps)
-    assert envs.diverged_count == 0
-
-
-@pytest.mark.parametrize("num_envs", [None, 2])
-def test_randomisation_does_not_drift(env_id, num_envs):
-    env = started(env_id, num_envs)
+def test_draws_of_the_model_keep_to_their_ranges(subject):
+    env = subject.new_env(64)
     nominal = env.loop.spec.compile()
-    for _ in range(1000):
-        env.reset()
     for name in dict(model_draws(env)):
         base = getattr(nominal, name)
         reach = [base]
@@ -98,13 +62,13 @@ def test_randomisation_does_not_drift(env_id, num_envs):
         assert (values <= np.max(reach, 0)).all(), name
 
 
-def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, device):
+def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(subject, device):
     heavier = Randomize("body_mass", ".", 0.7, 1.3, operation="scale")
-    events = {"mass": heavier, **without_step_events(env_id)}
-    if device != "cpu" and env_id == GO2:
+    events = {"mass": heavier, **without_step_events(subject.id)}
+    if device != "cpu" and subject.id == GO2:
         events["terrain"] = None  # The backends pick other contacts on a height field.
-    kwargs = {"device": device, "autoreset_mode": "disabled", **at_joints(env_id)}
-    envs = started(env_id, 2, events=events, **kwargs)
+    kwargs = {"device": device, "autoreset_mode": "disabled", **at_joints(subject.id)}
+    envs = started(subject.id, 2, events=events, **kwargs)
     physics, spec = envs.loop.physics, envs.loop.spec
     drawn, start = physics.host(1)
     for body in spec.bodies[1:]:
@@ -136,14 +100,16 @@ def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(env_id, 
     np.testing.assert_allclose(physics.numpy(physics.data("qpos")[1]), data.qpos, atol=tolerance)
 
 
-def test_an_external_force_keeps_its_direction_and_its_world(env_id):
+def test_an_external_force_keeps_its_direction_and_its_world(subject):
     def weightless(spec):
         spec.option.gravity = 0, 0, 0
         spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_CONTACT)
 
     kwargs = {"edit_spec": weightless, "randomize": False, "autoreset_mode": "disabled"}
-    kwargs |= at_joints(env_id)
-    envs, twin = (started(env_id, 2, events=without_step_events(env_id), **kwargs) for _ in "ab")
+    kwargs |= at_joints(subject.id)
+    envs, twin = (
+        started(subject.id, 2, events=without_step_events(subject.id), **kwargs) for _ in "ab"
+    )
     state = envs.loop.state
     root = state.model.body(state.task.root)
     state.data("xfrc_applied")[0, root.id] = 10, 0, 0, 0, 0, 0.09 * root.subtreemass[0]
@@ -158,46 +124,45 @@ def test_an_external_force_keeps_its_direction_and_its_world(env_id):
     assert state.data("xfrc_applied")[0].any()
 
 
-def test_a_world_depends_on_its_seed_alone(env_id):
-    steps = locomanip.task_of(env_id).control_steps
-    kwargs = {"privileged": True, "max_episode_steps": 160 // steps, "autoreset_mode": "same_step"}
-    many = started(env_id, 5, seed=10, num_threads=3, **kwargs)
-    one = started(env_id, 1, seed=13, num_threads=1, **kwargs)
-    for action in actions(many, 300 // steps):
-        (theirs, their_reward, *_), (own, reward, *_) = many.step(action), one.step(action[3:4])
-        assert_same([own[g][0] for g in own], [theirs[g][3] for g in own])
-        assert reward[0] == their_reward[3]
+def test_a_delay_can_be_added_to_any_joints(subject):
+    late = {"delay": ControlDelay(tuple(subject.task.pose), 4)}
+    prompt, delayed = (started(subject.id, randomize=False, events=own) for own in (None, late))
+    for env in (prompt, delayed):
+        play(env, actions(env, 8))
+    assert abs(prompt.data.qpos - delayed.data.qpos).max() > 1e-4
 
 
-@pytest.mark.parametrize(("num_envs", "device"), [(None, None), (2, "cpu"), (2, "warp-cpu")])
-def test_copies_and_snapshots_continue_exactly(env_id, num_envs, device):
-    kwargs = {"device": device, "max_episode_steps": 6} if num_envs else {}
-    env = started(env_id, num_envs, **kwargs)
-    env.set_curriculum(0.5)
-    if num_envs is None:
-        env.model.opt.gravity[2] = -8.0
-    play(env, actions(env, 4))
-    snapshot, copies = env.snapshot(), [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
-
-    def future(env):
-        steps = [step[:4] for step in play(env, actions(env, 5, seed=1))] + [env.reset()[:1]]
-        return [[np.asarray(value) for value in step] for step in steps]
-
-    wanted = future(env)
-    env.set_curriculum(1.0)
-    env.restore(snapshot)
-    for other in (env, *copies):
-        assert other.curriculum == 0.5
-        assert_same(future(other), wanted)
+@pytest.mark.parametrize("setting", ["max_contacts", "max_constraints"])
+def test_a_small_buffer_is_reported_by_name(subject, setting):
+    envs = started(subject.id, 1, device=WARP, **{setting: 2})
+    with pytest.warns(RuntimeWarning, match=f"lost contacts.*{setting}=2"):
+        play(envs, actions(envs, 12 // subject.task.control_steps))
 
 
-@pytest.mark.parametrize("any_id", IDS)
-def test_a_stored_rollout_pins_the_id(any_id):
+def test_graphs_replay_every_term_exactly(subject):
+    """Under the stand-in for a GPU, which also refuses to mix its tensors with the host's."""
+
+    def results(envs):
+        steps = play(envs, actions(envs, 4))
+        return torch.cat(
+            [own.flatten() for seen, pay, *_ in steps for own in (*seen.values(), pay)]
+        )
+
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        eager = results(subject.env(WORLDS, device=WARP, **BRIEF))
+        with pretend_cuda():
+            replayed = results(subject.new_env(WORLDS, device="cuda", **BRIEF))
+            assert replayed.is_cuda
+    assert eager.isfinite().all()
+    assert torch.equal(replayed, eager)
+
+
+def test_a_stored_rollout_pins_the_id(subject):
     """If a change makes this fail, it has to raise the id's version."""
-    path, rollout = PINS / f"{any_id}.npy", pinned_rollout(any_id)
+    path, rollout = DATA / f"{subject.id}.npy", pinned_rollout(subject.id)
     if not path.exists():
         np.save(path, rollout)
-        pytest.fail(f"{any_id} had no stored rollout. Commit the new {path.name}.")
+        pytest.fail(f"{subject.id} had no stored rollout. Commit the new {path.name}.")
     np.testing.assert_allclose(rollout, np.load(path), atol=2e-3)
 
 

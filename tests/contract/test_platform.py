@@ -9,9 +9,8 @@ from importlib import metadata
 from pathlib import Path
 
 import gymnasium as gym
-import numpy as np
 import pytest
-from helpers import IDS, actions, assert_same, run_python, started
+from helpers import IDS, SEATED, assert_same, run_python, started
 
 import locomanip
 
@@ -19,40 +18,24 @@ ROOT = Path(__file__).parents[2]
 SMALL = {"render_mode": "rgb_array", "render_size": (96, 72)}
 
 
-def test_frames_stay_right_after_another_env_closes(env_id):
-    first, second = started(env_id, **SMALL), started(env_id, **SMALL)
-    frame = first.render()
-    assert (frame.shape, frame.dtype) == ((72, 96, 3), np.uint8)
-    assert frame.std() > 10
-    assert_same(second.render(), frame)
-    first.close()
-    assert_same(second.render(), frame)
-
-
-def test_a_batch_renders_each_world_as_a_single_env_does(env_id):
-    envs, env = started(env_id, 2, **SMALL), started(env_id, seed=1, **SMALL)
-    action = actions(envs, 1)[0]
-    envs.step(action)
-    env.step(action[1])
-    frames = envs.render()
-    assert len(frames) == 2
-    assert np.abs(frames[1].astype(int) - env.render()).mean() < 0.5
-
-
-def test_async_workers_render(env_id):
-    envs = gym.make_vec(f"locomanip:{env_id}", 1, "async", {"context": "spawn"}, **SMALL)
+def test_async_workers_render():
+    envs = gym.make_vec(f"locomanip:{SEATED}", 1, "async", {"context": "spawn"}, **SMALL)
     envs.reset(seed=0)
-    assert_same(envs.render()[0], started(env_id, **SMALL).render())
+    assert_same(envs.render()[0], started(SEATED, **SMALL).render())
     envs.close()
 
 
-def test_a_script_that_never_closes_exits_quietly(env_id):
-    result = run_python(
-        "import gymnasium as gym\n"
-        f"env = gym.make('locomanip:{env_id}', render_mode='rgb_array', render_size=(32, 32))\n"
-        "env.reset(); print(env.render().shape)"
-    )
-    assert (result.stdout, result.stderr) == ("(32, 32, 3)\n", "")
+def test_a_script_that_never_closes_exits_quietly():
+    result = run_python(f"""
+import gymnasium as gym, warnings
+warnings.filterwarnings("ignore", ".*is out of date")
+small = dict(render_mode="rgb_array", render_size=(32, 32))
+envs = [gym.make("locomanip:" + env_id, **small) for env_id in {IDS}]
+for env in envs:
+    env.reset()
+    print(env.render().shape)
+""")
+    assert (result.stdout, result.stderr) == ("(32, 32, 3)\n" * len(IDS), "")
 
 
 def from_a_wheel(folder):
@@ -75,7 +58,7 @@ def call(*command, **kwargs):
     subprocess.run(command, check=True, capture_output=True, **kwargs)
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, pytest.param(from_git, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("source", [from_a_wheel, from_git])
 def test_an_install_works_offline_read_only_and_with_no_opengl_torch_or_warp(source, tmp_path):
     site, offline = tmp_path / "site", ("--no-index", "--no-deps", "--no-build-isolation")
     call(sys.executable, "-m", "pip", "install", *offline, "--target", site, source(tmp_path / "a"))

@@ -2,45 +2,130 @@
 
 import copy
 import json
+from functools import partial
+from itertools import count
 
 import mujoco
 import numpy as np
+import onnx
 import pytest
-from helpers import BY_TOUCH, GO2, IDS, STAGE_2, STAND, started, without_step_events
+from helpers import (
+    BY_TOUCH,
+    GO2,
+    IDS,
+    INSERT,
+    REORIENT,
+    STAGE_2,
+    STAND,
+    WALK,
+    started,
+    without_step_events,
+)
 from scipy.spatial.transform import Rotation
 
 import locomanip
 from locomanip.core.nested import each_array
-from locomanip.evaluation.scoring import published
-from locomanip.policies import scores_path
+from locomanip.evaluation.scoring import chosen_protocol, published
+from locomanip.policies import reference_path, save_policy, scores_path
 from locomanip.robots import go2_d1
 
 GOAL = (0.5, 0.1, 0.5)
 OF_JOINTS = [env_id for env_id in IDS if env_id not in (*BY_TOUCH, STAGE_2)]
+ROUND, MOST_FAILURES = 6, 6
+SAMPLES = 16, 64
 
 
-def test_the_reference_reaches_its_published_score(any_id):
-    report = locomanip.evaluate(any_id, episodes=6 if any_id in BY_TOUCH else 32)
-    assert report.reference == published(any_id, report.protocol)["metrics"]
-    assert report.metrics.get("success", 1.0) > 0.6
-    for name, (low, high) in report.intervals.items():
-        if np.isnan(low):  # Too few of these episodes walked.
-            continue
-        slack = (high - low) / 2 + 0.01 * high
-        assert low - slack <= report.reference[name] <= high + slack, name
+def shortfalls(env_id, policy=None, seed=0):
+    """How a policy falls short of the id's published scores.
+
+    Rollouts are chaotic, so on another CPU any episode may go another way. A miss therefore calls
+    for more episodes, and only a policy that keeps missing falls short.
+    """
+    protocol = chosen_protocol(env_id, None)
+    stored = published(env_id, protocol)
+    seeds = count(1000 * seed)
+
+    def score(episodes):
+        return locomanip.evaluate(env_id, policy, episodes=episodes, seed=next(seeds))
+
+    if goal := next((name for name in ("success", "done") if name in stored["metrics"]), None):
+        return too_many_failures(score, goal, stored)
+    return strays(score(SAMPLES[0]), stored) and strays(score(SAMPLES[1]), stored)
 
 
-@pytest.mark.parametrize("any_id", IDS)
-def test_the_published_scores_are_of_this_very_file(any_id):
-    scores = json.loads(scores_path(any_id).read_text())
-    assert scores["sha256"] == locomanip.load_policy(any_id).metadata["sha256"]
+def too_many_failures(score, goal, stored):
+    """It takes 6 of 6, 11 of 12, 16 of 18 and so on, in a last round that scores as published."""
+    failures = 0
+    for allowed in range(MOST_FAILURES + 1):
+        report = score(ROUND)
+        failures += round(ROUND * (1 - report.metrics[goal]))
+        if failures > MOST_FAILURES:
+            return [f"{failures} of {ROUND * (allowed + 1)} episodes fail"]
+        if failures <= allowed and not strays(report, stored):
+            return []
+    return strays(report, stored)
 
 
-def test_the_reference_acts_inside_the_action_space(any_id):
-    env, policy = started(any_id, flat=False), locomanip.load_policy(any_id)
-    assert (
-        policy(each_array(lambda values: 1000 * values, env.reset(seed=0)[0])) in env.action_space
-    )
+def strays(report, stored):
+    """The metrics that are over four standard errors and 3% from their published values.
+
+    The errors come from the published intervals. The report's own would widen as a policy worsens.
+    """
+    found = []
+    for name, (low, high) in stored["intervals"].items():
+        wanted, value = stored["metrics"][name], report.metrics[name]
+        margin = (high - low) * (stored["episodes"] / report.episodes) ** 0.5 + 0.03 * abs(wanted)
+        if not abs(value - wanted) <= margin:
+            found.append(f"{name} is {value:.3g}, and not {wanted:.3g} ± {margin:.2g}")
+    return found
+
+
+def test_the_reference_reaches_its_published_score(subject):
+    assert not shortfalls(subject.id)
+
+
+def idle(env_id):
+    size = started(env_id).action_space.shape[0]
+    return lambda seen: np.zeros((len(seen["pose"] if isinstance(seen, dict) else seen), size))
+
+
+def perturbed(env_id, spread=0.5):
+    """Each weight of each matrix is scaled by a draw of its own."""
+    model, rng = onnx.load(reference_path(env_id)), np.random.default_rng(0)
+    for tensor in model.graph.initializer:
+        weights = onnx.numpy_helper.to_array(tensor)
+        if weights.dtype.kind == "f" and sum(side > 1 for side in weights.shape) > 1:
+            weights = (weights * rng.normal(1, spread, weights.shape)).astype(weights.dtype)
+            tensor.CopyFrom(onnx.numpy_helper.from_array(weights, tensor.name))
+    planner = locomanip.load_policy(env_id).metadata.get("planner")
+    save_policy("perturbed.onnx", model, started(env_id, flat=not planner), {}, planner)
+    return "perturbed.onnx"
+
+
+def borrowed(env_id):
+    """Another id's planner, wrapped so that `evaluate` cannot tell."""
+    planner = locomanip.load_policy(REORIENT if env_id != REORIENT else INSERT)
+    policy = partial(planner)
+    policy.reset = planner.reset
+    return policy
+
+
+@pytest.mark.parametrize(
+    ("env_id", "broken"), [(WALK, idle), (WALK, perturbed), (INSERT, borrowed)]
+)
+def test_a_broken_policy_falls_short(env_id, broken):
+    assert shortfalls(env_id, broken(env_id))
+
+
+def test_the_published_scores_are_of_this_very_file(subject):
+    scores = json.loads(scores_path(subject.id).read_text())
+    assert scores["sha256"] == locomanip.load_policy(subject.id).metadata["sha256"]
+
+
+def test_the_reference_acts_inside_the_action_space(subject):
+    env, policy = started(subject.id, flat=False), locomanip.load_policy(subject.id)
+    absurd = each_array(lambda values: 1000 * values, env.reset(seed=0)[0])
+    assert policy(absurd) in env.action_space
 
 
 def foot_forces(model, data):

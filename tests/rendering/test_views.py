@@ -79,13 +79,13 @@ def moments(env_id, env, seed):
             return
 
 
-def test_the_work_is_in_sight_through_an_episode(any_id):
-    env = gym.make(any_id, render_mode="rgb_array")
+def test_the_work_is_in_sight_through_an_episode(env_id):
+    env = gym.make(env_id, render_mode="rgb_array")
     own = env.unwrapped
     viewpoint = viewpoint_of(own.loop)
-    assert viewpoint.distance < 1.5 or any_id not in (*BY_TOUCH, STAGE_2)  # Their work is small.
-    for seed in seeds_of(any_id, env):
-        for _ in moments(any_id, env, seed):
+    assert viewpoint.distance < 1.5 or env_id not in (*BY_TOUCH, STAGE_2)  # Their work is small.
+    for seed in seeds_of(env_id, env):
+        for _ in moments(env_id, env, seed):
             assert not any(causes := [hidden(own, point, viewpoint) for point in work(own)]), causes
 
 

@@ -21,12 +21,12 @@ def meshes(env_id, folder):
     return folder
 
 
-def test_a_skin_changes_nothing_but_the_look(any_id):
+def test_a_skin_changes_nothing_but_the_look(env_id):
     small = {"render_mode": "rgb_array", "render_size": (64, 48), "privileged": True}
-    pair = started(any_id, **small), started(any_id, skin=meshes(any_id, Path("m")), **small)
+    pair = started(env_id, **small), started(env_id, skin=meshes(env_id, Path("m")), **small)
     assert_same(*(play(env, actions(env, 10)) for env in pair))
     assert_same(*(env.data.qpos for env in pair))
-    if any_id in (SEATED, STAND, CHIP):
+    if env_id in (SEATED, STAND, CHIP):
         assert (pair[0].render() != pair[1].render()).mean() > 0.02
 
 

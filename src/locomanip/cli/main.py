@@ -7,6 +7,7 @@ from pathlib import Path
 import tyro
 
 from locomanip.cli.bench import bench
+from locomanip.cli.check import check
 from locomanip.cli.errors import reporting_errors
 from locomanip.cli.export import export
 from locomanip.cli.play import play
@@ -22,6 +23,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "play": play,
     "eval": score,
     "record": record,
+    "check": check,
     "bench": bench,
     "export": export,
 }
