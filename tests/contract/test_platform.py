@@ -7,9 +7,9 @@ import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
+from zipfile import ZipFile
 
 import gymnasium as gym
-import pytest
 from helpers import IDS, SEATED, assert_same, run_python, started
 
 import locomanip
@@ -58,10 +58,22 @@ def call(*command, **kwargs):
     subprocess.run(command, check=True, capture_output=True, **kwargs)
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_git])
-def test_an_install_works_offline_read_only_and_with_no_opengl_torch_or_warp(source, tmp_path):
-    site, offline = tmp_path / "site", ("--no-index", "--no-deps", "--no-build-isolation")
-    call(sys.executable, "-m", "pip", "install", *offline, "--target", site, source(tmp_path / "a"))
+def install(source, site, *options):
+    offline = "--no-index", "--no-deps", "--no-build-isolation"
+    call(sys.executable, "-m", "pip", "install", *offline, *options, "--target", site, source)
+    return site
+
+
+def test_an_install_from_git_has_the_files_of_the_wheel(tmp_path):
+    site = install(from_git(tmp_path / "clone"), tmp_path / "site", "--no-compile")
+    with ZipFile(from_a_wheel(tmp_path / "dist")) as wheel:
+        wanted = {name for name in wheel.namelist() if name.startswith("locomanip/")}
+    files = filter(Path.is_file, (site / "locomanip").rglob("*"))
+    assert {path.relative_to(site).as_posix() for path in files} == wanted
+
+
+def test_an_install_works_offline_read_only_and_with_no_opengl_torch_or_warp(tmp_path):
+    site = install(from_a_wheel(tmp_path / "dist"), tmp_path / "site")
     files = {path: path.stat().st_mtime_ns for path in (site, *site.rglob("*"))}
     for path in files:  # This does not bind root, so the times are compared too.
         path.chmod(0o555)

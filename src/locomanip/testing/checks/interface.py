@@ -30,7 +30,7 @@ def the_checker_of_gymnasium_passes(subject: Subject) -> None:
 
 def a_batch_equals_a_vector_of_single_envs(subject: Subject) -> None:
     """Gymnasium's own, in each autoreset mode, through failures and time-outs."""
-    kwargs = dict(subject.arguments, max_episode_steps=4, terminations={"tired": _tired})
+    kwargs: Any = dict(subject.arguments, max_episode_steps=4, terminations={"tired": _tired})
     singles = [gym.make(subject.id, **kwargs) for _ in range(2)]
     makers: Any = [lambda env=env: env for env in singles]
     for mode in AutoresetMode:
