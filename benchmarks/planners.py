@@ -65,7 +65,7 @@ def main(
                     out=out / env_id / own,
                     device=device,
                     threads=threads,
-                    settings={"dataset": str(dataset), "variant": own},
+                    settings={"dataset": dataset, "variant": own},
                     episodes=0,
                 ).policy
                 for own in ("P1", "P2", "P4")

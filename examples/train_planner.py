@@ -26,7 +26,7 @@ def main(
         record(env_id, episodes=demonstrations, folder=dataset)
 
     for variant in ("P1", "P4"):
-        recipe = (Stage(SMALL_PLANNER.but(dataset=str(dataset), variant=variant), steps),)
+        recipe = (Stage(SMALL_PLANNER.but(dataset=dataset, variant=variant), steps),)
         locomanip.train(env_id, recipe, out=out / env_id / variant, episodes=episodes)
 
 

@@ -8,6 +8,7 @@ from itertools import product
 import gymnasium as gym
 import pytest
 
+import locomanip
 from docs.update import PAGES, ROOT, updated
 from locomanip.policies import reference_path
 
@@ -57,3 +58,11 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom) and node.module.startswith("locomanip"):
                 for other in node.module.split(".")[1:2] or [alias.name for alias in node.names]:
                     assert other == own or level[other] < level[own], f"{path} imports {other}"
+
+
+def test_nothing_below_the_tasks_knows_an_id():
+    names = "|".join(env_id.partition("-")[0] for env_id in locomanip.env_ids())
+    package = ROOT / "src/locomanip"
+    for path in package.rglob("*.py"):
+        if path.relative_to(package).parts[0] not in ("tasks", "cli"):
+            assert not re.findall(rf"\b(?:{names})-v", path.read_text(encoding="utf-8")), path

@@ -2,13 +2,14 @@
 
 import csv
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from helpers import SEATED, WALK, run_python
+from helpers import SEATED, STAND, WALK, run_python
 from learning.tiny import SIZE, TINY, first, new, scalars, shrunk, stored, train
 
 import locomanip
@@ -129,6 +130,12 @@ def test_fine_tuning_keeps_the_rewards_of_the_policy_unless_a_recipe_is_named(no
     assert costs == [-15, -5]
 
 
+def test_a_mistake_in_a_later_stage_is_refused_before_the_first():
+    with pytest.raises(ValueError, match="no term 'strider'"):
+        train(TINY, TINY.then(32, {"rewards": {"strider": 1.0}}))
+    assert not list(Path("run").glob("[!.]*"))
+
+
 def test_a_new_run_does_not_replace_a_policy():
     Path("run").mkdir()
     Path("run/policy.onnx").write_text("mine")
@@ -144,6 +151,7 @@ def test_a_new_run_does_not_replace_a_policy():
         ("--recipe json:dumps", "A recipe is a tuple of one or more Stage"),
         ("--recipe json:RECIPE", "no attribute 'RECIPE'"),
         ("--steps 0", "steps must be a whole number from 1"),
+        (f"--seed {2**32}", "seed must be under"),
         ("--seed -1", "seed must be"),
         ("--episodes -1", "episodes, unless it is 0, must be"),
         ("--set worlds", "--set takes NAME=VALUE"),
@@ -158,7 +166,7 @@ def test_bad_input_is_refused_before_anything_is_written(line, message):
     assert not Path("runs").exists()
 
 
-def test_a_missing_extra_is_named():
+def test_a_missing_extra_is_named(monkeypatch):
     result = run_python("""
 import sys, locomanip
 sys.modules["torch"] = None
@@ -169,4 +177,7 @@ for env_id in "G1Walk-v0", "Go2Chip-v0":
         print(error)
 """)
     assert [line.split("`")[1] for line in result.stdout.splitlines()] == ["ppo", "diffusion"]
+    monkeypatch.setitem(sys.modules, "pinocchio", None)
+    with pytest.raises(ModuleNotFoundError, match=r"`pinocchio` extra.*--episodes 0"):
+        locomanip.train(STAND, steps=1)
     assert not Path("runs").exists()

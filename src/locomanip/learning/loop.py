@@ -6,13 +6,16 @@ from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
+import gymnasium as gym
 import torch
 
+from locomanip.core.registry import spec_of
 from locomanip.learning.changes import make_kwargs
 from locomanip.learning.checkpoint import FILE_NAME, Checkpoint
 from locomanip.learning.learner import Job, Learner, Machine
 from locomanip.learning.log import Log, write_curve
 from locomanip.learning.processes import wait_for_all
+from locomanip.learning.recipe import Stage
 from locomanip.policies import PolicyFile, load_policy
 
 SAVE_SECONDS = 60.0
@@ -29,7 +32,10 @@ class Trainer:
 
     def finish(self) -> None:
         """From the stage that the run is in."""
-        for number in range(max(len(self._run.starts) - 1, 0), len(self._run.recipe)):
+        current = max(len(self._run.starts) - 1, 0)
+        for stage in self._run.recipe[current + 1 :]:
+            self._check(stage)
+        for number in range(current, len(self._run.recipe)):
             with closing(self.learner(number)) as learner:
                 self._train(learner, number)
             wait_for_all(self._machine)
@@ -57,6 +63,13 @@ class Trainer:
         if not resumes:
             run.starts.append(run.steps)
         return learner
+
+    def _check(self, stage: Stage) -> None:
+        """A mistake in a later stage would otherwise show only hours into the run."""
+        env_id = self._run.env_id
+        gym.make_vec(spec_of(env_id), 1, **make_kwargs(env_id, stage.changes)).close()
+        if stage.init:
+            load_policy(stage.init)
 
     def _starting_policy(self, number: int) -> PolicyFile | None:
         source = self._run.recipe[number].init or (number > 0 and self._policy)

@@ -1,5 +1,6 @@
 """A recipe is data: a tuple of stages, each with a learner, a length and changes to the task."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
@@ -33,6 +34,7 @@ class Stage:
         if not isinstance(self.learner, LearnerSettings):
             raise TypeError(f"A stage's learner is settings such as PPO(), not {self.learner!r}.")
         check_count("steps", self.steps, MAX_STEPS)
+        object.__setattr__(self, "init", self.init and os.fspath(self.init))
 
     def but(self, changes: Mapping[str, Any] | None = None, **settings: Any) -> "Stage":
         """A copy with more changes to the task, and with these of the learner's settings."""

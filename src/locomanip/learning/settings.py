@@ -7,6 +7,8 @@ from numbers import Integral, Real
 from types import UnionType
 from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin, get_type_hints
 
+from locomanip.core.gym.specs import plain
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -49,7 +51,7 @@ class Settings:
             if isinstance(value := getattr(self, name), Settings):
                 new[name] = value.but(**{n: changes[n] for n in value.flat() if n in changes})
             elif name in changes:
-                new[name] = as_tuples(changes[name])
+                new[name] = as_tuples(plain(changes[name]))
         return replace(self, **new)
 
 

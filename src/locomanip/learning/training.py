@@ -73,6 +73,8 @@ def train(
     """
     env_id = spec_of(env_id).id
     check_seed(0 if seed is None else seed)
+    if seed and seed >= 2**32:
+        raise ValueError(f"seed must be under 2**32, not {seed}.")
     for name, count, limit in (
         ("steps", steps, MAX_STEPS),
         ("threads", threads, MAX_THREADS),
@@ -84,6 +86,8 @@ def train(
     folder = Path(out or Path("runs", env_id)).expanduser()
     # Of a stored run, only torch can tell the recipe.
     _require_extras(() if (folder / "checkpoint.pt").exists() else request.stages())
+    if episodes:
+        _require_scorable(env_id)
 
     from locomanip.learning import loop, processes  # noqa: PLC0415
 
@@ -109,6 +113,24 @@ def _require_extras(recipe: Recipe) -> None:
         require(module, extra=extra)
     for stage in recipe:
         require(stage.learner.LEARNER.partition(":")[0], extra=stage.learner.EXTRA)
+
+
+def _require_scorable(env_id: str) -> None:
+    """Start the protocol, and stop at its first step. It may need an extra of its own."""
+
+    class StartedError(Exception):
+        pass
+
+    def stop(observations: Any) -> None:
+        raise StartedError
+
+    try:
+        evaluate(env_id, stop, episodes=1, env_kwargs={"num_threads": 1})
+    except StartedError:
+        return
+    except ModuleNotFoundError as error:
+        advice = "The final score needs it. To do without that, pass --episodes 0."
+        raise ModuleNotFoundError(f"{error} {advice}", name=error.name) from error
 
 
 def _opened(folder: Path, request: Request, seed: int | None, steps: int | None) -> "Checkpoint":

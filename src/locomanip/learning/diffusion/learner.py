@@ -103,6 +103,9 @@ class DiffusionLearner:
 
 def _dataset(data: Data, job: Job) -> Any:
     """A run keeps its own recording, so that it never learns from that of an older task."""
+    if data.dataset and job.env_kwargs:
+        names = ", ".join(job.env_kwargs)
+        raise ValueError(f"{names} would change a recording, but {data.dataset} is already made.")
     if data.dataset:
         return open_dataset(data.dataset)
     if not (folder := job.folder / "demonstrations").exists():
