@@ -45,7 +45,7 @@ def checked(conditions: Any) -> dict[str, float]:
         if name not in CONDITIONS:
             raise ValueError(f"There is no condition {name!r}. Valid: {', '.join(CONDITIONS)}.")
         unit, low, high = CONDITIONS[name]
-        if isinstance(value, bool) or not (isinstance(value, Real) and low <= value <= high):
+        if isinstance(value, bool) or not (isinstance(value, Real) and low <= float(value) <= high):
             raise ValueError(f"{name} must be from {low:g} to {high:g} {unit}, not {value!r}.")
     return {name: float(value) for name, value in conditions.items()}
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from numbers import Integral, Real
 from types import UnionType
-from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
 from locomanip.core.gym.specs import plain
 
@@ -15,7 +14,7 @@ class Settings:
     """A group. A value of the wrong type is refused when it is made."""
 
     def __post_init__(self) -> None:
-        for name, kind in _types(type(self)).items():
+        for name, kind in _types(self).items():
             if not _is_a(value := getattr(self, name), kind):
                 wanted = kind.__name__ if isinstance(kind, type) else kind
                 raise ValueError(f"{name} must be {wanted}, not {value!r}.".replace("typing.", ""))
@@ -35,7 +34,7 @@ class Settings:
     def flat(self) -> dict[str, Any]:
         """Every setting by name, whichever group holds it."""
         values: dict[str, Any] = {}
-        for name in _types(type(self)):
+        for name in _types(self):
             value = getattr(self, name)
             values |= value.flat() if isinstance(value, Settings) else {name: value}
         return values
@@ -47,7 +46,7 @@ class Settings:
                 f"{type(self).__name__} has no setting {unknown[0]!r}. It has: {', '.join(valid)}."
             )
         new = {}
-        for name in _types(type(self)):
+        for name in _types(self):
             if isinstance(value := getattr(self, name), Settings):
                 new[name] = value.but(**{n: changes[n] for n in value.flat() if n in changes})
             elif name in changes:
@@ -78,10 +77,8 @@ def as_tuples(value: Any) -> Any:
     return tuple(map(as_tuples, value)) if isinstance(value, list) else value
 
 
-@cache
-def _types(kind: Any) -> dict[str, Any]:
-    hints = get_type_hints(kind)
-    return {field.name: hints[field.name] for field in fields(kind)}
+def _types(settings: Settings) -> dict[str, Any]:
+    return {field.name: field.type for field in fields(settings)}
 
 
 def _is_a(value: Any, kind: Any) -> bool:
