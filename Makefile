@@ -6,12 +6,13 @@ BIN := .venv/bin
 demo: .venv/base
 	$(BIN)/locomanip eval G1Seated-v0 --episodes 100
 
+# Without cached bytecode, each program that a test starts would compile its imports again.
 test:
 	$(MAKE) --jobs=2 .venv/dev system
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # Every id on CUDA against the CPU, into runs/gpu.json. ARGS="--device warp-cpu" needs no GPU.
 test-gpu:

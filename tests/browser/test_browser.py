@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from threading import Event, Thread
 
@@ -151,7 +152,10 @@ def orange_pixels(tab):
 def test_play_with_no_display_serves_on_loopback_and_obeys_its_buttons(chromium):
     variables = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
     command = [sys.executable, "-m", "locomanip", "play", SEATED, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as server:
+    # A shell has its background jobs ignore Ctrl-C, and their children too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=variables, preexec_fn=heed, **pipes) as server:
         try:
             line = next(line for line in server.stdout if line.startswith("Open"))
             with opened(chromium, re.search(r"http://127\.0\.0\.1:\d+", line)[0]) as tab:

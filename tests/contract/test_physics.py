@@ -132,13 +132,6 @@ def test_a_delay_can_be_added_to_any_joints(subject):
     assert abs(prompt.data.qpos - delayed.data.qpos).max() > 1e-4
 
 
-@pytest.mark.parametrize("setting", ["max_contacts", "max_constraints"])
-def test_a_small_buffer_is_reported_by_name(subject, setting):
-    envs = started(subject.id, 1, device=WARP, **{setting: 2})
-    with pytest.warns(RuntimeWarning, match=f"lost contacts.*{setting}=2"):
-        play(envs, actions(envs, 12 // subject.task.control_steps))
-
-
 def test_graphs_replay_every_term_exactly(subject):
     """Under the stand-in for a GPU, which also refuses to mix its tensors with the host's."""
 

@@ -50,8 +50,8 @@ def test_a_draft_has_the_suffix_but_matches_no_glob_of_the_folder():
 
 def test_the_next_write_removes_what_a_kill_left():
     killed = f"""
-import os, pathlib, locomanip.files
-with locomanip.files.replacing(pathlib.Path({str(PATH)!r})):
+import os, pathlib, locomanip.core.files
+with locomanip.core.files.replacing(pathlib.Path({str(PATH)!r})):
     os._exit(0)
 """
     subprocess.run([sys.executable, "-c", killed], check=True)

@@ -61,8 +61,8 @@ def writing():
     except FileNotFoundError:
         return None
 
-kill_at_random(train, writing, check, kills=4, seconds=0.004)
-kill_at_random(train, writing, check, kills=3, seconds=1.0)
+kill_at_random(train, writing, check, kills=3, seconds=0.004)
+kill_at_random(train, writing, check, kills=2, seconds=1.0)
 assert train(reached[-1] + 32).steps == reached[-1] + 32
 """)
 

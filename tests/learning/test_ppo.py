@@ -70,6 +70,7 @@ from locomanip.learning.ppo.learner import PpoLearner as Own
 rank, collect = int(os.environ["RANK"]), Own.collect
 Own.collect = lambda own: collect(own) | {"reward/linear_tracking": (90.0, 0.0)[rank]}
 Own.close = lambda own: pathlib.Path(f"level{rank}").write_text(str(own.course.level))
+Own.export = lambda own, path, training: path.touch()
 curriculum.CHECK_EVERY = 8
 main()
 """)
@@ -83,8 +84,8 @@ main()
     )
     variables = os.environ | {"PYTHONPATH": PATHS, "GLOO_SOCKET_IFNAME": "lo"}
     subprocess.run([*command, *options.split()], check=True, env=variables, timeout=300)
-    training = locomanip.load_policy("run/policy.onnx").metadata["training"]
-    assert (training["iteration"], training["normalizer_count"]) == (2, 128)
+    run = stored()
+    assert (run.iteration, run.state["actor_state_dict"]["obs_normalizer.count"]) == (2, 128)
     assert [Path(f"level{rank}").read_text() for rank in (0, 1)] == ["0.1", "0.1"]
 
 

@@ -137,3 +137,10 @@ def test_kernels_compile_for_an_h100(tmp_path):
         (binary,) = wp.compile_aot_module(module, arch=90, module_dir=folder, use_ptx=False)
         assert "sm90" in binary.name
         assert binary.read_bytes().startswith(b"\x7fELF")
+
+
+@pytest.mark.parametrize("setting", ["max_contacts", "max_constraints"])
+def test_a_small_buffer_is_reported_by_name(setting):
+    envs = started(SEATED, 1, device="warp-cpu", **{setting: 2})
+    with pytest.warns(RuntimeWarning, match=f"lost contacts.*{setting}=2"):
+        play(envs, actions(envs, 12))

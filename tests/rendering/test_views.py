@@ -9,7 +9,7 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 import pytest
-from helpers import BY_TOUCH, DOOR, STAGE_2, WALK
+from helpers import BY_TOUCH, DOOR, IDS, STAGE_2, WALK
 
 import locomanip
 from locomanip.core import Viewpoint
@@ -24,6 +24,9 @@ SITES, BODIES = ("gripper", "handle"), ("marker", "handle", "chip", "fruit", "po
 """The work, wherever a scene has it near the robot."""
 HAND = 0.1
 """What is this near the work, in m, is the work's own surface or the hand that holds it."""
+
+NEWEST = {env_id.partition("-")[0]: env_id for env_id in IDS}
+"""The versions of a task share their view."""
 
 
 def work(env):
@@ -79,8 +82,9 @@ def moments(env_id, env, seed):
             return
 
 
-def test_the_work_is_in_sight_through_an_episode(env_id):
-    env = gym.make(env_id, render_mode="rgb_array")
+@pytest.mark.parametrize("name", NEWEST)
+def test_the_work_is_in_sight_through_an_episode(name):
+    env = gym.make(env_id := NEWEST[name], render_mode="rgb_array")
     own = env.unwrapped
     viewpoint = viewpoint_of(own.loop)
     assert viewpoint.distance < 1.5 or env_id not in (*BY_TOUCH, STAGE_2)  # Their work is small.
