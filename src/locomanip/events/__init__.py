@@ -3,7 +3,7 @@
 from locomanip.events.arm import FollowGripper, FollowWidth, StartInGrip
 from locomanip.events.disturbances import Every, Push, Shove
 from locomanip.events.handling import FollowHand, Grip, Seal
-from locomanip.events.model import Randomize
+from locomanip.events.model import Randomize, damping, stiffness
 from locomanip.events.motors import ControlDelay, TorqueErrors
 from locomanip.events.spin import LimitSpin
 from locomanip.events.starts import EncoderBias, FollowHeight, Scatter, ScatterJoints
@@ -11,6 +11,8 @@ from locomanip.events.terrain import FollowBase, PickTerrain
 from locomanip.events.upper_body import ApplyForces, FollowPose, StartInHeldPose
 
 __all__ = [
+    "damping",
+    "stiffness",
     "ApplyForces",
     "ControlDelay",
     "EncoderBias",

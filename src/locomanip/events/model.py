@@ -69,6 +69,21 @@ class Randomize:
         return owners, list(self.axes or range(width))
 
 
+def stiffness(pattern: str, low: float, high: float, *, shared: bool = False) -> Randomize:
+    """Scale the kp of these position actuators."""
+    also = {"actuator_biasprm": (1,)}
+    return Randomize(
+        "actuator_gainprm", pattern, low, high, operation="scale", axes=(0,), shared=shared, also=also
+    )
+
+
+def damping(pattern: str, low: float, high: float, *, shared: bool = False) -> Randomize:
+    """Scale their kd."""
+    return Randomize(
+        "actuator_biasprm", pattern, low, high, operation="scale", axes=(2,), shared=shared
+    )
+
+
 def _rows(state: State, name: str) -> Array:
     """The field as (worlds, elements, values)."""
     field = state.field(name)

@@ -2,9 +2,11 @@
 
 import pkgutil
 import time
+from collections.abc import Mapping
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import gymnasium as gym
 import torch
@@ -17,6 +19,8 @@ from locomanip.learning.log import Log, write_curve
 from locomanip.learning.processes import wait_for_all
 from locomanip.learning.recipe import Stage
 from locomanip.policies import PolicyFile, load_policy
+from locomanip.policies.format import describe
+from locomanip.policies.transfer import factors, transfer
 
 SAVE_SECONDS = 60.0
 SAVING_SHARE = 0.05
@@ -33,8 +37,9 @@ class Trainer:
     def finish(self) -> None:
         """From the stage that the run is in."""
         current = max(len(self._run.starts) - 1, 0)
-        for stage in self._run.recipe[current + 1 :]:
-            self._check(stage)
+        for number, stage in enumerate(self._run.recipe):
+            if number > current or stage.env_id:
+                self._check(stage)
         for number in range(current, len(self._run.recipe)):
             with closing(self.learner(number)) as learner:
                 self._train(learner, number)
@@ -46,9 +51,10 @@ class Trainer:
         resumes = number < len(run.starts)
         goes_on = resumes or (number > 0 and stage.continues(run.recipe[number - 1]))
         init = None if goes_on else self._starting_policy(number)
+        env_id = stage.env_id or run.env_id
         job = Job(
-            env_id=run.env_id,
-            env_kwargs=make_kwargs(run.env_id, stage.changes),
+            env_id=env_id,
+            env_kwargs=make_kwargs(env_id, stage.changes),
             seed=run.seed,
             iteration=run.iteration,
             folder=self._folder,
@@ -66,10 +72,15 @@ class Trainer:
 
     def _check(self, stage: Stage) -> None:
         """A mistake in a later stage would otherwise show only hours into the run."""
-        env_id = self._run.env_id
-        gym.make_vec(spec_of(env_id), 1, **make_kwargs(env_id, stage.changes)).close()
+        with self._one_world(stage.env_id or self._run.env_id, stage.changes) as env:
+            if stage.env_id:
+                with self._one_world(self._run.env_id, {}) as own:
+                    factors(describe(env), own)
         if stage.init:
             load_policy(stage.init)
+
+    def _one_world(self, env_id: str, changes: Mapping[str, Any]) -> closing[Any]:
+        return closing(gym.make_vec(spec_of(env_id), 1, **make_kwargs(env_id, changes)))
 
     def _starting_policy(self, number: int) -> PolicyFile | None:
         source = self._run.recipe[number].init or (number > 0 and self._policy)
@@ -112,7 +123,17 @@ class Trainer:
         write_curve(self._folder / "curve.csv", run.curve)
         if export:
             (self._folder / "score.json").unlink(missing_ok=True)  # It is of an older policy.
-            learner.export(self._policy, run.history())
+            self._export(learner)
+
+    def _export(self, learner: Learner) -> None:
+        """A stage in another id's worlds also leaves a policy for that id."""
+        run = self._run
+        other = run.recipe[len(run.starts) - 1].env_id
+        path = self._folder / f"{spec_of(other).name}.onnx" if other else self._policy
+        learner.export(path, run.history())
+        if other:
+            with self._one_world(run.env_id, {}) as env:
+                transfer(load_policy(path), env, self._policy)
 
     def _exported_steps(self) -> int | None:
         """A kill or a full disk can leave the policy behind its checkpoint."""

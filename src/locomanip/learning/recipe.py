@@ -29,6 +29,9 @@ class Stage:
     """Start from this policy: a file, or an id for its reference."""
     restart: bool = False
     """Keep only the policy of the stage before, and start a new critic and optimiser."""
+    env_id: str | None = None
+    """Learn in this id's worlds, such as the shaped id's. It has to observe the same as the run's
+    own id and drive the same joints. The run's policy is still written for its own id."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.learner, LearnerSettings):
@@ -60,7 +63,7 @@ class Stage:
             "changes": described(self.changes),
             "init": self.init,
             "restart": self.restart,
-        }
+        } | ({"env_id": self.env_id} if self.env_id else {})
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Stage":
@@ -69,7 +72,8 @@ class Stage:
         if data["learner"] not in kinds:
             raise ValueError(f"There is no learner {data['learner']!r}. Import its settings first.")
         learner = kinds[data["learner"]]().but(**data["settings"])
-        return cls(learner, data["steps"], data["changes"], data["init"], data["restart"])
+        own = (data.get(name) for name in ("steps", "changes", "init", "restart", "env_id"))
+        return cls(learner, *own)
 
     @property
     def lacks_code(self) -> bool:
@@ -78,8 +82,13 @@ class Stage:
 
     def _shape(self) -> object:
         seen = [described(self.changes.get(group)) for group in _OBSERVED]
-        return self.learner.NAME, self.learner.shape(), seen
+        return self.learner.NAME, self.learner.shape(), seen, self.env_id
 
 
 _OBSERVED = "observations", "critic_observations", "camera", "control"
 Recipe: TypeAlias = tuple[Stage, ...]
+
+
+def within(env_id: str, recipe: Recipe) -> Recipe:
+    """The same stages, each with this `env_id`."""
+    return tuple(replace(stage, env_id=env_id) for stage in recipe)

@@ -58,7 +58,7 @@ def _direction(state: dict[str, Any], grad: torch.Tensor, group: dict[str, Any])
 
 def _refresh_bases(state: dict[str, Any]) -> None:
     """Find the eigenvectors anew, and carry the second moments over to them."""
-    bases = [torch.linalg.eigh(moment.double())[1].to(moment.dtype) for moment in state["moments"]]
+    bases = [torch.linalg.eigh(moment.cpu().double())[1].to(moment) for moment in state["moments"]]
     if "bases" in state:
         left, right = ((new.T @ old) ** 2 for new, old in zip(bases, state["bases"], strict=True))
         state["square"].copy_(left @ state["square"] @ right.T)

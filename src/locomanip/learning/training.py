@@ -165,7 +165,8 @@ def _opened(folder: Path, request: Request, seed: int | None, steps: int | None)
 
 def _scored(result: Result, run: "Checkpoint", episodes: int, threads: int | None) -> Result:
     """On the task itself, and on the CPU."""
-    policy, last = load_policy(result), make_kwargs(run.env_id, run.recipe[-1].changes)
+    stage = run.recipe[-1]
+    policy, last = load_policy(result), make_kwargs(stage.env_id or run.env_id, stage.changes)
     kwargs = {name: last[name] for name in _OF_THE_POLICY if name in last} | policy.options
     kwargs |= {"num_threads": threads} | ({} if "planner" in policy.metadata else {"flat": True})
     report = evaluate(run.env_id, policy, episodes=episodes, env_kwargs=kwargs)

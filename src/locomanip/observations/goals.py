@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from locomanip.commands import Gait, standing, walking
+from locomanip.commands import Gait, standing
 from locomanip.commands.gripper import goal_errors, goals_in_world
 from locomanip.core import AXIAL, SCALAR, VECTOR, Array, Slots, State, with_slots
 from locomanip.maths import pointing, rotate, turn
@@ -11,7 +11,7 @@ from locomanip.sensors import ground, orientation, position
 
 @dataclass(frozen=True)
 class GaitClock:
-    """cos 2π phase, then sin 2π phase for each foot; all zero at rest."""
+    """cos 2π phase, then sin 2π phase for each foot; all zero while the clock rests."""
 
     gait: Gait
 
@@ -19,7 +19,7 @@ class GaitClock:
         phases = state.xp.hstack(
             (self.gait.phase(state)[:, None] + 0.25, self.gait.foot_phases(state))
         )
-        return state.xp.sin(2 * state.xp.pi * phases) * walking(state)[:, None]
+        return state.xp.sin(2 * state.xp.pi * phases) * self.gait.running(state)[:, None]
 
     def slots(self, state: State) -> Slots:
         """In the mirror, the clock is half a cycle on, unless twin feet step together."""

@@ -8,6 +8,7 @@ from locomanip.rewards.balance import Imbalance, Marching, MissedStep
 from locomanip.rewards.blend import Blend
 from locomanip.rewards.contacts import (
     Collisions,
+    Flight,
     FeetLifted,
     FootJerk,
     FootOverload,
@@ -85,9 +86,15 @@ from locomanip.rewards.pose import (
     base_roll,
     base_tilt,
 )
+from locomanip.rewards.stepping import FootPlacement, HastySteps, InStep, SwingHeight
 from locomanip.rewards.velocity import LinearTracking, YawTracking, planar_error
 
 __all__ = [
+    "Flight",
+    "FootPlacement",
+    "HastySteps",
+    "InStep",
+    "SwingHeight",
     "ActionAcceleration",
     "ActionRate",
     "AirTimeAtTouchdown",

@@ -55,6 +55,13 @@ class FeetLifted(_OfFeet):
         return (self.feet.force(state)[..., 2] < 0.1).sum(-1)
 
 
+class Flight(_OfFeet):
+    """The share of the step's physics substeps in which no foot has F_z > 0."""
+
+    def __call__(self, state: State) -> Array:
+        return (1.0 * ~(self.feet.force(state, substeps=True)[..., 2] > 0).any(-1)).mean(1)
+
+
 class Stumble(_OfFeet):
     """1 if a foot has |F_xy| > 3 |F_z|."""
 

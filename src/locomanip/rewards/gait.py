@@ -95,6 +95,8 @@ class Striding:
     seconds: float = 0.45
     clearance: float = 0.06
     moving_above: float = 0.05
+    overlap: float = 0.0
+    """Seconds after a touchdown for which both feet on the ground earn 1."""
 
     def __post_init__(self) -> None:
         require_two_feet(self, self.feet, self.contacts.parts)
@@ -104,7 +106,11 @@ class Striding:
         lifted = lifted_share(position(state, self.feet)[..., 2], self.clearance)
         single = phase.prod(-1) < 0
         fresh = (xp.amax(phase, -1) < self.seconds) & (xp.amin(phase, -1) > -2 * self.seconds)
-        return (0.4 + 0.6 * lifted) * (single & fresh & (command_size(state) > self.moving_above))
+        paid = (0.4 + 0.6 * lifted) * (single & fresh)
+        if self.overlap:
+            newest = xp.amax(phase, -1)
+            paid = paid + ((newest < 0) & (newest > -self.overlap - state.dt / 2))
+        return paid * (command_size(state) > self.moving_above)
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,8 @@ def import_policy(policy: PolicyFile, actor: MLPModel, env: RslRlVecEnv, setting
     """Give `actor` a policy's weights, normaliser and noise."""
     theirs, training = PPO().but(**networks_of(policy)), policy.metadata["training"]
     widen = isinstance(actor, TactileActor) and theirs.networks.variant == "pooled"
-    if not widen:
+    at_home = training.get("transferred_from") == env.env.spec.id
+    if not (widen or at_home):
         policy.check(env.env)
     _require_fit(policy, theirs.but(variant="tactile") if widen else theirs, settings)
     state = {
@@ -65,11 +66,25 @@ def import_policy(policy: PolicyFile, actor: MLPModel, env: RslRlVecEnv, setting
     state["obs_normalizer._var"] = state["obs_normalizer._std"] ** 2
     state["obs_normalizer.count"] = torch.tensor(training["normalizer_count"])
     state["distribution.log_std_param"] = torch.tensor(training["std"]).log()
+    if "transferred_from" in training and not at_home:
+        _absorb_factors(state, actor.obs_normalizer.eps)
     if settings.fine_tuning.new_std:
         state["distribution.log_std_param"] = actor.distribution.log_std_param.detach().clone()
     if widen:
         state = actor.widened(state)
     actor.load_state_dict({name: state[name] for name in actor.state_dict()})
+
+
+def _absorb_factors(state: dict[str, torch.Tensor], eps: float) -> None:
+    """Put a transfer's factors into the weights. Only the clip to the narrower range is lost."""
+    seen, acted = state["observation_factors"], state["action_factors"]
+    last = max(int(name.split(".")[1]) for name in state if name.startswith("mlp."))
+    std = ((state["obs_normalizer._std"] + eps) * seen.abs() - eps).clip(min=0.0)
+    state |= {"obs_normalizer._std": std, "obs_normalizer._var": std**2}
+    state["obs_normalizer._mean"] *= seen
+    state[f"mlp.{last}.weight"] *= acted[:, None]
+    state[f"mlp.{last}.bias"] *= acted
+    state["distribution.log_std_param"] += acted.abs().log()
 
 
 def _require_fit(policy: PolicyFile, theirs: PPO, ours: PPO) -> None:

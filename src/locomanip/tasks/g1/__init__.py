@@ -7,3 +7,19 @@ _add(
     "G1Seated-v0", "seated:TASK", steps=1000, protocols="SEATED", shaping="SEATED", recipes="SEATED"
 )
 _add("G1Walk-v0", "walk:TASK", steps=1000, protocols="WALK", shaping="WALK", recipes="WALK")
+_add(
+    "G1SeatedShaped-v0",
+    "seated_shaped:TASK",
+    steps=1000,
+    protocols="SEATED",
+    shaping="SEATED",
+    recipes="SEATED_SHAPED",
+)
+_add(
+    "G1WalkShaped-v0",
+    "walk_shaped:TASK",
+    steps=1000,
+    protocols="WALK",
+    shaping="WALK",
+    recipes="WALK_SHAPED",
+)

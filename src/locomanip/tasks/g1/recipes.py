@@ -172,3 +172,6 @@ WALK = {
     "reference": (_stepping, _walking, replace(_resting, restart=True), _closer, _last),
     "paper": (PAPER,),
 }
+
+SEATED_SHAPED: dict = {}
+WALK_SHAPED: dict = {}

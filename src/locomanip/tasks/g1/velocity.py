@@ -68,6 +68,13 @@ RANDOMIZATION: dict[str, Event] = {
     ),
 }
 
+MOTORS: dict[str, Event] = {
+    "delay": events.ControlDelay(ROBOT.joints, SUBSTEPS, lasting=True),
+    "kp": events.stiffness("_joint", 0.8, 1.2, shared=True),
+    "kd": events.damping("_joint", 0.8, 1.2),
+}
+"""What the shaped tasks draw beyond the paper's: 0 to 20 ms of delay, and the gains."""
+
 
 def scene(*props: Path) -> mujoco.MjSpec:
     """The G1 and `props` on a flat floor."""

@@ -11,3 +11,11 @@ _add(
     shaping="ARM_TRACK",
     recipes="ARM_TRACK",
 )
+_add(
+    "Go2ArmTrackShaped-v0",
+    "shaped:TASK",
+    steps=500,
+    protocols="ARM_TRACK",
+    shaping="ARM_TRACK",
+    recipes="SHAPED",
+)

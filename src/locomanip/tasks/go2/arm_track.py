@@ -32,6 +32,7 @@ from locomanip.tasks.go2 import workspace
 from locomanip.tasks.go2.holding import holding
 
 TIMESTEP, SUBSTEPS = 0.005, 4
+ACTION_PERIOD = TIMESTEP * SUBSTEPS
 PAPER_STEP = by_pattern({"": 0.45, "hip": 0.4}, go2_d1.LEGS)
 """The radians that an action of 1 means in the authors' code, whose actions are unbounded."""
 PAPER_ACTION = 3.5
@@ -184,7 +185,7 @@ TASK = Task(
     pose=ROBOT.pose,
     action=JointTargets(
         {joint: PAPER_ACTION * step for joint, step in PAPER_STEP.items()},
-        period=TIMESTEP * SUBSTEPS,
+        period=ACTION_PERIOD,
     ),
     commands=COMMANDS,
     observations=FRAME,

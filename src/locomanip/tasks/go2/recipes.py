@@ -124,3 +124,5 @@ ARM_TRACK = {
     "quick": (_trotting, _reaching, _exploring, _leaning),
     "reference": (_trotting, _reaching, _exploring, _leaning, _tracking, _last),
 }
+
+SHAPED: dict = {}

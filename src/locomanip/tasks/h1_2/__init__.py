@@ -11,5 +11,13 @@ _add(
     shaping="STAND",
     recipes="STAND",
 )
+_add(
+    "H12ForceStandShaped-v0",
+    "shaped:TASK",
+    steps=1000,
+    protocols="STAND",
+    shaping="STAND",
+    recipes="SHAPED",
+)
 _add("H12Pick-v0", "kitchen:PICK", steps=500, protocols="PICK", shaping="PICK", recipes="KITCHEN")
 _add("H12Door-v0", "kitchen:DOOR", steps=500, protocols="DOOR", shaping="DOOR", recipes="KITCHEN")

@@ -136,3 +136,5 @@ STAND = {
 }
 KITCHEN = {"quick": (_STILL,), "paper": (PAPER,)}
 """Their reference is that of the standing task."""
+
+SHAPED: dict = {}

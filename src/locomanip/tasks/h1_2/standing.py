@@ -87,16 +87,8 @@ RANDOMIZATION: dict[str, Event] = {
     "push": events.Every(4.0, 4.0, events.Shove(0.5)),
     "torque_errors": events.TorqueErrors(offset=0.05, jitter=0.05),
     "delay": events.ControlDelay(h1_2.LEGS, MAX_DELAY),
-    "kp": events.Randomize(
-        "actuator_gainprm",
-        "_joint",
-        0.9,
-        1.1,
-        operation="scale",
-        axes=(0,),
-        also={"actuator_biasprm": (1,)},
-    ),
-    "kd": events.Randomize("actuator_biasprm", "_joint", 0.9, 1.1, operation="scale", axes=(2,)),
+    "kp": events.stiffness("_joint", 0.9, 1.1),
+    "kd": events.damping("_joint", 0.9, 1.1),
     "link_mass": events.Randomize(
         "body_mass", "pelvis|_link", 0.8, 1.2, operation="scale", also={"body_inertia": (0, 1, 2)}
     ),

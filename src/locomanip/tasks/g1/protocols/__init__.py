@@ -7,6 +7,7 @@ from locomanip.evaluation.protocol import Protocol
 from locomanip.robots import g1
 from locomanip.tasks.g1.protocols import gait, seat
 from locomanip.tasks.g1.seated import CHAIR_GEOMETRY
+from locomanip.tasks.g1.seated_shaped import CASTER_HEIGHTS
 
 PAPER = {
     "rmse_vx": 0.1512,
@@ -36,7 +37,7 @@ _ON_THE_CHAIR = WALK | {
     "disturbed": generic.DISTURBED._replace(run=seat.disturbed_commands, paper=PAPER | _POOLED),
 }
 SEATED = {
-    name: protocol._replace(leaves_out=tuple(CHAIR_GEOMETRY.values()))
+    name: protocol._replace(leaves_out=(*CHAIR_GEOMETRY.values(), CASTER_HEIGHTS))
     for name, protocol in _ON_THE_CHAIR.items()
 }
 """As in the authors' viewer, the chair's geometry is not drawn."""
