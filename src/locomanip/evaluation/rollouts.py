@@ -19,6 +19,16 @@ BATCH = 1024
 
 
 @dataclass(frozen=True)
+class Peak:
+    """A measure that `Trial.run` takes the largest value of, in place of the mean."""
+
+    term: Term
+
+    def __call__(self, state: State) -> Array:
+        return self.term(state)
+
+
+@dataclass(frozen=True)
 class Trial:
     """Who is evaluated, where, and on which worlds."""
 
@@ -156,7 +166,7 @@ def _rows(commands: Any, episodes: slice) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class _Mean:
-    """A term's running mean over the episode. It starts again when `settle` seconds are over."""
+    """A term's running mean or peak. It starts again when `settle` seconds are over."""
 
     term: Term
     settle: float
@@ -168,4 +178,7 @@ class _Mean:
     def _update(self, state: State, mean: Array) -> Array:
         skipped = round(self.settle / state.dt)
         count = state.steps - skipped * (state.steps > skipped)
-        return mean + (self.term(state).reshape(mean.shape) - mean) / count.clip(1, None)[:, None]
+        now, count = self.term(state).reshape(mean.shape), count.clip(1, None)[:, None]
+        if isinstance(self.term, Peak):
+            return state.xp.where(count == 1, now, state.xp.maximum(mean, now))
+        return mean + (now - mean) / count

@@ -1,6 +1,7 @@
 """rsl_rl's PPO, set up from our settings."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import product
 from typing import Any
 
@@ -22,6 +23,7 @@ from locomanip.learning.networks.internal_model import InternalModel
 from locomanip.learning.networks.pooled import Regression
 from locomanip.learning.networks.tactile import TactileActor
 from locomanip.learning.networks.tying import TiedWeights
+from locomanip.learning.ppo.restraint import Restraint
 from locomanip.learning.ppo.settings import PPO, Mirroring, Rollouts
 from locomanip.learning.soap import Soap
 from locomanip.observations import CurrentCommand
@@ -40,6 +42,7 @@ class ReferencePPO(algorithms.PPO):
     """Terminations that count as time-outs, such as the end of a clip."""
     internal_model: EstimatorTraining | None = None
     """Trains the actor's estimator, if it has one."""
+    restraint: Restraint | None = None
 
     def tie(self, ties: Sequence[TiedWeights]) -> None:
         """Keep these networks symmetric through every update."""
@@ -63,7 +66,8 @@ class ReferencePPO(algorithms.PPO):
             group["lr"] = rate
 
     def update(self) -> tuple[dict[str, float], dict[str, float]]:
-        losses, stats = super().update()
+        with self.restraint.on(self.actor) if self.restraint else nullcontext():
+            losses, stats = super().update()
         for tie in self.ties:
             tie.tie_normalizer()
         if self.internal_model and self.actor.training:
@@ -158,6 +162,8 @@ def make_algorithm(settings: PPO, env: RslRlVecEnv, machine: Machine) -> Referen
             {"params": critic.parameters(), "fixed_lr": updates.learning_rate},
         ]
         algorithm.optimizer = Soap(groups, updates.learning_rate)
+    if updates.smoothness or updates.centring:
+        algorithm.restraint = Restraint(updates, env)
     _choose_cuts(algorithm, rollouts, env)
     _add_symmetry(algorithm, settings.mirroring, env)
     return algorithm

@@ -78,10 +78,15 @@ class Updates(Settings):
     entropy: float = 0.01
     anneal: float = 1.0
     """`kl` and `entropy` fall linearly over the stage, to this share of their values."""
+    smoothness: float = 0.0
+    """Weight of a loss on the squared step from the last action to the actor's mean."""
+    centring: float = 0.0
+    """Weight of a loss on the mean's own square, which keeps idle joints from drifting."""
 
     def rules(self) -> Mapping[str, object]:
         counts = "epochs", "minibatches", "estimator_epochs", "estimator_minibatches"
-        return self.positive(*counts, "learning_rate", "kl", "clip")
+        losses = {"smoothness and centring must not be negative": self.smoothness >= 0 <= self.centring}
+        return self.positive(*counts, "learning_rate", "kl", "clip") | losses
 
 
 @dataclass(frozen=True, kw_only=True)

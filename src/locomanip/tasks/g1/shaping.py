@@ -17,6 +17,7 @@ REWARDS: dict[str, Term] = {
     "walking": rewards.Striding(ROBOT.foot_frames, FEET, seconds=0.38, overlap=0.06),
     "hasty_steps": rewards.HastySteps(FEET, seconds=0.26),
     "flight": rewards.Flight(FEET),
+    "marching": rewards.Marching(ROBOT.foot_frames, FEET, clearance=0.07),
     "foot_force": rewards.FootOverload(FEET, 600.0),
     "knee_speed": rewards.SpeedLimits({"knee": 12.0}),
     "alive": rewards.alive,

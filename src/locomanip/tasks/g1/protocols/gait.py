@@ -1,4 +1,4 @@
-"""The gait by direction: cost of transport, flight, and foot forces, left against right."""
+"""The gait by direction: cost of transport, cadence, flight, and what the legs have to bear."""
 
 from typing import Any
 
@@ -8,10 +8,11 @@ from locomanip import sensors
 from locomanip.core import Array, State
 from locomanip.core.tables import markdown_table
 from locomanip.evaluation.report import Estimate
-from locomanip.evaluation.rollouts import Trial
+from locomanip.evaluation.rollouts import Peak, Trial
 from locomanip.evaluation.tracking import fixed_commands, squared_error
 from locomanip.maths import length
-from locomanip.sensors.joints import motor_power
+from locomanip.robots.g1 import ROBOT
+from locomanip.sensors.joints import joint_index, motor_power
 from locomanip.tasks.g1.velocity import FEET
 
 DIRECTIONS = {"forward": (1, 0), "backward": (-1, 0), "left": (0, 1), "right": (0, -1)}
@@ -43,7 +44,22 @@ def _planted(state: State) -> Array:
     return FEET.force(state, substeps=True)[..., 2] > 0
 
 
+def touchdowns(state: State) -> Array:
+    """Per second, of feet that were in the air for at least a whole control step."""
+    now, before = state.with_previous(touchdowns, FEET.phase)
+    return (1.0 * ((now < 0) & (before > 0))).sum(-1) / state.dt
+
+
+def knee_speed(state: State) -> Array:
+    """The faster knee's, in rad/s."""
+    return state.xp.amax(abs(state.joint_vel[:, joint_index(state, ROBOT.joints_like("knee"))]), -1)
+
+
 MEASURES = {
+    "touchdowns": touchdowns,
+    "double_support": lambda state: (1.0 * _planted(state).all(-1)).mean(1),
+    "knee_speed": Peak(knee_speed),
+    "peak_force": Peak(lambda state: state.xp.amax(length(FEET.force(state, substeps=True)), 1)),
     "error": squared_error,
     "power": power_per_weight,
     "travel": travel,
@@ -95,5 +111,9 @@ def _gait(trials: dict[str, np.ndarray], command: np.ndarray) -> dict[str, float
         "normal_n": mean["normal"].sum() / either,
         "left_n": mean["force"][0] / stance[0],
         "right_n": mean["force"][1] / stance[1],
+        "steps_per_second": mean["touchdowns"][0],
+        "double_support": mean["double_support"][0],
+        "knee_speed": trials["knee_speed"].max(),
+        "peak_force": trials["peak_force"].max(),
     }
     return {name: float(value) for name, value in row.items()}
