@@ -274,3 +274,12 @@ def test_the_reference_column_says_that_it_is_stored_or_is_run_on_the_same_setti
     assert rerun.metrics == stored.metrics
     assert rerun.reference == locomanip.evaluate(WALK, episodes=1, seed=3).metrics
     assert rerun.as_dict()["reference_run"] == {"stored": False, "episodes": 1, "seed": 3}
+
+
+def test_a_peak_is_the_largest_value_after_the_settling_time():
+    def wave(state):
+        return -abs(state.steps - 12.0) - 100 * (state.steps > 5)
+
+    trial = rollouts.Trial(SEATED, Agent(still), 0, {})
+    found = trial.run(2, {"peak": rollouts.Peak(wave)}, settle=0.1, max_episode_steps=20)
+    assert found["peak"].tolist() == [[-100], [-100]]

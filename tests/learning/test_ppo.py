@@ -159,3 +159,17 @@ def test_a_new_learning_rate_reaches_every_optimiser_and_an_old_one_keeps_adapti
     train(start, start.then(32), start.then(32, learning_rate=2e-5), env_id=STAND)
     assert rates()[0] <= 2e-5 * 1.5**2 * 1.001
     assert rates()[1:] == (2e-5, 2e-5)
+
+
+@pytest.mark.parametrize("env_id", [WALK, STAND])
+def test_smoothness_and_centring_add_the_gradient_of_their_loss(env_id):
+    learner = new(TINY.but(smoothness=0.3, centring=0.2), env_id)
+    actor, action = learner.algorithm.actor, torch.rand(4, learner.env.num_actions) - 0.5
+    learner.env.begin()
+    observation, weights = learner.env.step(action)[0], actor.mlp[0].weight
+    mean = actor(observation)
+    loss = (0.3 * (mean - action) ** 2 + 0.2 * mean**2).sum(-1).mean()
+    with learner.algorithm.restraint.on(actor):
+        actor(observation, stochastic_output=True)
+    got, wanted = (torch.autograd.grad(own, weights) for own in (0 * actor.output_mean.sum(), loss))
+    torch.testing.assert_close(got, wanted)

@@ -86,12 +86,11 @@ from locomanip.rewards.pose import (
     base_roll,
     base_tilt,
 )
-from locomanip.rewards.stepping import FootPlacement, HastySteps, InStep, SwingHeight
+from locomanip.rewards.stepping import HastySteps, InStep, SwingHeight
 from locomanip.rewards.velocity import LinearTracking, YawTracking, planar_error
 
 __all__ = [
     "Flight",
-    "FootPlacement",
     "HastySteps",
     "InStep",
     "SwingHeight",

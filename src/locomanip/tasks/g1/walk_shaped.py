@@ -9,7 +9,6 @@ from locomanip.core import Observation, Reward
 from locomanip.core.names import by_pattern
 from locomanip.robots import g1
 from locomanip.robots.g1 import ROBOT
-from locomanip.sensors.balance import Pendulum
 from locomanip.tasks.g1 import walk
 from locomanip.tasks.g1.velocity import FEET, MOTORS
 
@@ -28,7 +27,6 @@ DRIVEN = ROBOT.joints_like("|".join(RANGES))
 
 GAIT = Gait(ROBOT.foot_frames, (0.0, 0.5), frequency=1 / 0.58, blur=0.03, duty=0.55, rests=False)
 """It never rests, so that a robot that stands can still step to catch itself."""
-PENDULUM = Pendulum(ROBOT.foot_frames, seconds=0.27)
 CLOCK = {"clock": Observation(observations.GaitClock(GAIT))}
 
 REWARDS = {
@@ -40,7 +38,6 @@ REWARDS = {
     "close_yaw_tracking": Reward(rewards.YawTracking(width=0.15, wobble=0.0), 1.5),
     "in_step": Reward(rewards.InStep(GAIT, FEET), 3.0),
     "swing_height": Reward(rewards.SwingHeight(GAIT), 4.0),
-    "foot_placement": Reward(rewards.FootPlacement(GAIT, PENDULUM), 3.0),
     "standing_still": Reward(rewards.StandingStill(ROBOT.foot_frames, FEET), 1.0),
     "torso_upright": Reward(rewards.Upright(g1.TORSO, width=0.1), 1.5),
     "posture": Reward(rewards.Deviation(ROBOT.joints_like("hip_yaw|waist|shoulder")), -1.0),
