@@ -66,7 +66,7 @@ def test_each_short_step_costs_once(walk):
 
 def test_flight_is_time_with_no_load(walk):
     assert walk["flight"] == pytest.approx((walk["loads"].max(2) <= 0).mean(1))
-    assert 0 < walk["flight"].max()
+    assert walk["flight"].max() > 0
 
 
 def test_an_overlap_is_paid_only_just_after_a_touchdown(walk):

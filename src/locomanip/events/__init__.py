@@ -11,8 +11,6 @@ from locomanip.events.terrain import FollowBase, PickTerrain
 from locomanip.events.upper_body import ApplyForces, FollowPose, StartInHeldPose
 
 __all__ = [
-    "damping",
-    "stiffness",
     "ApplyForces",
     "ControlDelay",
     "EncoderBias",
@@ -35,4 +33,6 @@ __all__ = [
     "StartInGrip",
     "StartInHeldPose",
     "TorqueErrors",
+    "damping",
+    "stiffness",
 ]

@@ -73,7 +73,14 @@ def stiffness(pattern: str, low: float, high: float, *, shared: bool = False) ->
     """Scale the kp of these position actuators."""
     also = {"actuator_biasprm": (1,)}
     return Randomize(
-        "actuator_gainprm", pattern, low, high, operation="scale", axes=(0,), shared=shared, also=also
+        "actuator_gainprm",
+        pattern,
+        low,
+        high,
+        operation="scale",
+        axes=(0,),
+        shared=shared,
+        also=also,
     )
 
 

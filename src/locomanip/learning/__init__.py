@@ -8,7 +8,7 @@ from locomanip.learning.recipe import Recipe, Stage, within
 from locomanip.learning.sac.settings import SAC
 from locomanip.learning.training import Result, train
 
-__all__ = ["within", 
+__all__ = [
     "PPO",
     "SAC",
     "Diffusion",
@@ -18,4 +18,5 @@ __all__ = ["within",
     "Stage",
     "recipes_of",
     "train",
+    "within",
 ]

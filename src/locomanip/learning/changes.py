@@ -2,8 +2,8 @@
 
 Beyond what `gym.make` takes, in each group of terms:
 
-- A name may be that of one of the id's shaping terms, which then joins the task. Every id has
-  the reward `failure`.
+- A name that the task lacks may be that of one of the id's shaping terms, which then joins it.
+  Every id has the reward `failure`.
 - A dict sets fields of the term, as in `{"commands": {"velocity": {"seconds": (2, 5)}}}`.
 """
 
@@ -48,7 +48,7 @@ def _change(label: str, change: Any, own: Any, shaping: Any) -> Any:
         return _with_fields(
             label, entry.term if isinstance(entry, Reward | Observation) else entry, change
         )
-    if shaping is not None and isinstance(change, int | float):
+    if own is None and shaping is not None and isinstance(change, int | float):
         return (
             shaping._replace(scale=change)
             if isinstance(shaping, Observation)

@@ -8,8 +8,8 @@ from locomanip.rewards.balance import Imbalance, Marching, MissedStep
 from locomanip.rewards.blend import Blend
 from locomanip.rewards.contacts import (
     Collisions,
-    Flight,
     FeetLifted,
+    Flight,
     FootJerk,
     FootOverload,
     HardLanding,
@@ -90,10 +90,6 @@ from locomanip.rewards.stepping import HastySteps, InStep, SwingHeight
 from locomanip.rewards.velocity import LinearTracking, YawTracking, planar_error
 
 __all__ = [
-    "Flight",
-    "HastySteps",
-    "InStep",
-    "SwingHeight",
     "ActionAcceleration",
     "ActionRate",
     "AirTimeAtTouchdown",
@@ -105,6 +101,7 @@ __all__ = [
     "FeetLifted",
     "FeetSplayed",
     "FeetTilted",
+    "Flight",
     "FootClearance",
     "FootDrag",
     "FootJerk",
@@ -115,8 +112,10 @@ __all__ = [
     "GripperTracking",
     "HandsInPlace",
     "HardLanding",
+    "HastySteps",
     "HeightError",
     "Imbalance",
+    "InStep",
     "JointLimits",
     "JointSpeed",
     "KneeShaping",
@@ -144,6 +143,7 @@ __all__ = [
     "Striding",
     "Stumble",
     "SwingForce",
+    "SwingHeight",
     "TargetError",
     "TargetOvershoot",
     "TiltRate",

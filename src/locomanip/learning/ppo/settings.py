@@ -85,7 +85,9 @@ class Updates(Settings):
 
     def rules(self) -> Mapping[str, object]:
         counts = "epochs", "minibatches", "estimator_epochs", "estimator_minibatches"
-        losses = {"smoothness and centring must not be negative": self.smoothness >= 0 <= self.centring}
+        losses = {
+            "smoothness and centring must not be negative": self.smoothness >= 0 <= self.centring
+        }
         return self.positive(*counts, "learning_rate", "kl", "clip") | losses
 
 
