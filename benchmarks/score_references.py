@@ -32,7 +32,7 @@ def main(
     """
     checksum, reports = locomanip.load_policy(env_id).metadata["sha256"], {}
     path = Path(entry_of(env_id).reference or ".", f"{env_id}.json")
-    if only and (old := json.loads(path.read_text()))["sha256"] == checksum:
+    if only and path.exists() and (old := json.loads(path.read_text()))["sha256"] == checksum:
         reports = old["protocols"]
     for protocol in only or protocols_of(env_id):
         report = locomanip.evaluate(env_id, protocol=protocol, env_kwargs={"num_threads": threads})

@@ -159,8 +159,9 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
 
     policy, moves = locomanip.load_policy(env_id), "velocity" in locomanip.task_of(env_id).commands
     command, imu = ([0.5, 0.2, 0.1], "pelvis") if moves else ([0, 0, 0], "torso_link")
-    held = command if moves else {"force": [0] * 6} if env_id == STAND else None
-    if env_id == GO2:
+    parent = env_id.replace("Shaped", "")
+    held = command if moves else {"force": [0] * 6} if parent == STAND else None
+    if parent == GO2:
         held, imu = {"velocity": command, "gripper": GOAL}, "base_link"
     quiet = {"randomize": False, "noise": 0, "events": without_step_events(env_id)}
     env = started(env_id, command=held, edit_spec=reverse_actuators, **quiet)
@@ -183,7 +184,7 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
         data.actuator(name).ctrl = pose[name]
     past = []
     for _ in range(25):
-        forces = foot_forces(model, data) if env_id == GO2 else None
+        forces = foot_forces(model, data) if parent == GO2 else None
         mujoco.mj_forward(model, data)
         rotation = data.body(imu).xmat.reshape(3, 3)
         angles = np.array([data.joint(name).qpos[0] for name in pose])
@@ -194,11 +195,12 @@ def test_a_plain_loop_reproduces_the_env_from_the_metadata_alone(env_id):
             "joint_vel": [data.joint(name).qvel[0] for name in pose],
             "last_action": action,
             "command": command,
+            "clock": np.sin(2 * np.pi * (data.time / 0.58 + np.array([0.25, 0, 0.5]))),
             "height": [1.0],
             "upper_pos": angles[12:],
             "hand_force": np.zeros(6),
         })  # fmt: skip
-        if env_id == GO2:
+        if parent == GO2:
             past[-1] |= go2_readings(data, rotation) | {"foot_contact": forces > 1.5}
         terms = []
         for term in meta["observation"]:

@@ -66,6 +66,13 @@ def test_changes_reach_the_worlds_of_training_and_leave_the_task_alone():
     assert paid.tolist() == pytest.approx([-7, 0, 0, 0])
 
 
+def test_a_number_reweights_the_tasks_own_term_where_a_shaping_term_has_its_name():
+    shaped = "G1WalkShaped-v0"
+    env = gym.make_vec(shaped, 1, **make_kwargs(shaped, {"rewards": {"close_tracking": 9.0}}))
+    own = locomanip.task_of(shaped).rewards["close_tracking"]
+    assert env.loop.task.rewards["close_tracking"] == own._replace(weight=9.0)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -83,8 +90,9 @@ def test_a_change_that_does_not_fit_is_named(changes, message):
 def test_every_shipped_stage_is_plain_data_and_fits_its_task(env_id):
     stages = [stage for recipe in recipes_of(env_id).values() for stage in recipe]
     assert not any(Stage.from_data(stage.as_data()).lacks_code for stage in stages)
-    for changes in {repr(stage.changes): stage.changes for stage in stages}.values():
-        env = gym.make_vec(gym.spec(env_id), 1, **make_kwargs(env_id, described(changes)))
+    for stage in {repr((own.env_id, own.changes)): own for own in stages}.values():
+        name = stage.env_id or env_id
+        env = gym.make_vec(gym.spec(name), 1, **make_kwargs(name, described(stage.changes)))
         env.reset(seed=0)
         assert np.isfinite(env.step(np.zeros(env.action_space.shape))[1]).all()
 
