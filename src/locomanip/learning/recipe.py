@@ -72,8 +72,8 @@ class Stage:
         if data["learner"] not in kinds:
             raise ValueError(f"There is no learner {data['learner']!r}. Import its settings first.")
         learner = kinds[data["learner"]]().but(**data["settings"])
-        own = (data.get(name) for name in ("steps", "changes", "init", "restart", "env_id"))
-        return cls(learner, *own)
+        own = (data[name] for name in ("steps", "changes", "init", "restart"))
+        return replace(cls(learner, *own), env_id=data.get("env_id"))
 
     @property
     def lacks_code(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from locomanip import sensors
-from locomanip.core import Array, State
+from locomanip.core import Array, State, Term
 from locomanip.core.tables import markdown_table
 from locomanip.evaluation.report import Estimate
 from locomanip.evaluation.rollouts import Peak, Trial
@@ -55,7 +55,7 @@ def knee_speed(state: State) -> Array:
     return state.xp.amax(abs(state.joint_vel[:, joint_index(state, ROBOT.joints_like("knee"))]), -1)
 
 
-MEASURES = {
+MEASURES: dict[str, Term] = {
     "touchdowns": touchdowns,
     "double_support": lambda state: (1.0 * _planted(state).all(-1)).mean(1),
     "knee_speed": Peak(knee_speed),
