@@ -74,6 +74,16 @@ def test_stages_share_the_steps_and_a_cut_run_goes_on_in_its_stage(no_exports, m
     assert stored().state["actor_state_dict"]["obs_normalizer.count"] == 192
 
 
+def test_a_stage_added_to_a_finished_run_gives_what_the_whole_recipe_would():
+    one = replace(TINY, steps=40)
+    two = one.then(90, anneal=0.1)
+    recipe = one, two, two.then(200)
+    train(*recipe[:2])
+    seen = new(TINY).env.begin()["actor"].numpy()
+    runs = train(*recipe), train(*recipe, out="whole")
+    np.testing.assert_array_equal(*(locomanip.load_policy(run)(seen) for run in runs))
+
+
 def test_a_stage_of_another_form_starts_from_the_last_ones_policy():
     *stages, imagined, _ = map(shrunk, recipes_of(SEATED)["reference"])
     seen = new(TINY).env.begin()["actor"].numpy()

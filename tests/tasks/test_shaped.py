@@ -6,7 +6,7 @@ import pytest
 from helpers import IDS, started
 
 import locomanip
-from locomanip.evaluation import protocols_of
+from locomanip.core.registry import entry_of
 
 
 @pytest.fixture(params=[env_id for env_id in IDS if "Shaped" in env_id])
@@ -27,7 +27,7 @@ def test_the_same_targets_move_both_robots_alike(pair):
 def test_it_is_asked_the_same_and_spared_nothing(pair):
     shaped, parent = map(locomanip.task_of, pair)
     assert shaped.commands == parent.commands
-    assert protocols_of(pair[0]) == protocols_of(pair[1])
+    assert entry_of(pair[0]).protocols == entry_of(pair[1]).protocols
     assert len({gym.spec(env_id).max_episode_steps for env_id in pair}) == 1
     assert parent.randomization.keys() < shaped.randomization.keys()
     assert shaped.randomization["delay"].substeps * shaped.scene().option.timestep == 0.02

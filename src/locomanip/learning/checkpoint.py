@@ -36,9 +36,9 @@ class Checkpoint:
     """The learner's, in the last stage that has begun."""
 
     def stage_budget(self, number: int) -> int:
-        """This stage's share of the steps that were left when it began."""
-        own = [stage.steps for stage in self.recipe[number:]]
-        return max(round((self.budget - self.starts[number]) * own[0] / sum(own)), 1)
+        """The steps from this stage's start to its planned end, which no later stage moves."""
+        own = [stage.steps for stage in self.recipe]
+        return max(round(self.budget * sum(own[: number + 1]) / sum(own)) - self.starts[number], 1)
 
     def history(self) -> dict[str, Any]:
         """How the policy was trained so far, for its metadata."""

@@ -28,6 +28,14 @@ SMALL_PPO = PPO().but(
 )
 """Small networks, and settings that make each step count."""
 
+SHAPED: dict[str, Any] = {
+    "action_scale": 1.0,
+    "smoothness": 0.03,
+    "centring": 0.005,
+    "curriculum_share": 0.0,
+}
+"""Changes to those for a task whose action ranges and rewards were chosen for learning."""
+
 SMALL_PLANNER = Diffusion().but(
     encoder="small",
     images=1,

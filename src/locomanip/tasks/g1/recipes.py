@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from locomanip.learning import PPO, ModelBased, Stage
-from locomanip.learning.generic import SMALL_PPO
+from locomanip.learning.generic import SHAPED, SMALL_PPO
 from locomanip.tasks.g1 import model_state
 
 PAPER = Stage(PPO(), 983_040_000, {"rewards": {"foot_slip": None}})
@@ -173,5 +173,34 @@ WALK = {
     "paper": (PAPER,),
 }
 
-SEATED_SHAPED: dict = {}
-WALK_SHAPED: dict = {}
+_SHAPED = SMALL_PPO.but(**SHAPED, cut_at_commands=True, kl=0.04)
+_BRISK = {"commands": {"velocity": {"seconds": (2.0, 5.0)}}}
+
+_paddling = Stage(_SHAPED.but(std=0.4, smoothness=0.02, entropy=0.002, lam=0.88), 2_000_000, _BRISK)
+_steering = _paddling.then(3_000_000, worlds=384, kl=0.03, anneal=0.3)
+SEATED_SHAPED = {"quick": (_paddling, _steering), "reference": (_paddling, _steering)}
+
+_in_step = Stage(_SHAPED.but(lam=0.8), 1_200_000, _BRISK)
+_following = _in_step.then(3_500_000, worlds=384, lam=0.85, kl=0.03, entropy=0.002, anneal=0.3)
+_agile = _following.then(
+    4_500_000,
+    {
+        "rewards": {
+            "failure": -15.0,
+            "linear_tracking": 9.0,
+            "close_tracking": 3.0,
+            "yaw_tracking": 6.0,
+            "close_yaw_tracking": 3.0,
+            "foot_force": -0.005,
+        },
+        "commands": {"velocity": {"seconds": (1.0, 4.0)}},
+    },
+    worlds=512,
+    gamma=0.985,
+    kl=0.035,
+    entropy=0.006,
+    anneal=0.15,
+    smoothness=0.015,
+    centring=0.002,
+)
+WALK_SHAPED = {"quick": (_in_step, _following), "reference": (_in_step, _following, _agile)}

@@ -17,5 +17,5 @@ _add(
     steps=500,
     protocols="ARM_TRACK",
     shaping="ARM_TRACK",
-    recipes="SHAPED",
+    recipes="ARM_TRACK_SHAPED",
 )

@@ -1,7 +1,7 @@
 """The Go2's recipes. docs/training.md gives the reasons for them."""
 
 from locomanip.learning import Stage
-from locomanip.learning.generic import SMALL_PPO
+from locomanip.learning.generic import SHAPED, SMALL_PPO
 
 POOLED = SMALL_PPO.but(
     variant="pooled",
@@ -125,4 +125,17 @@ ARM_TRACK = {
     "reference": (_trotting, _reaching, _exploring, _leaning, _tracking, _last),
 }
 
-SHAPED: dict = {}
+_stepping = Stage(
+    POOLED.but(**SHAPED, std=0.3, std_by_joint={}, entropy=0.005),
+    1_500_000,
+    {"commands": {"velocity": {"standing": 0.1}}, "max_episode_steps": 1000},
+)
+_stooping = _stepping.then(
+    1_500_000,
+    {"commands": {"velocity": {"standing": 0.25}, "gripper": {"share": 0.25}}},
+    worlds=384,
+    lam=0.7,
+    entropy=0.01,
+    anneal=0.3,
+)
+ARM_TRACK_SHAPED = {"quick": (_stepping, _stooping), "reference": (_stepping, _stooping)}

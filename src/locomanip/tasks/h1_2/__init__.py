@@ -17,7 +17,7 @@ _add(
     steps=1000,
     protocols="STAND",
     shaping="STAND",
-    recipes="SHAPED",
+    recipes="STAND_SHAPED",
 )
 _add("H12Pick-v0", "kitchen:PICK", steps=500, protocols="PICK", shaping="PICK", recipes="KITCHEN")
 _add("H12Door-v0", "kitchen:DOOR", steps=500, protocols="DOOR", shaping="DOOR", recipes="KITCHEN")

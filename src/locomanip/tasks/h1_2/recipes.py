@@ -3,7 +3,7 @@
 from typing import Any
 
 from locomanip.learning import PPO, Stage
-from locomanip.learning.generic import SMALL_PPO
+from locomanip.learning.generic import SHAPED, SMALL_PPO
 from locomanip.tasks.h1_2 import shaping
 from locomanip.tasks.h1_2.force_stand import TASK
 
@@ -137,4 +137,42 @@ STAND = {
 KITCHEN = {"quick": (_STILL,), "paper": (PAPER,)}
 """Their reference is that of the standing task."""
 
-SHAPED: dict = {}
+_on_the_spot = Stage(
+    _STILL.learner.but(
+        **SHAPED, std=0.4, std_by_joint={}, lam=0.75, kl=0.04, clip_value=False, entropy=0.005
+    ),
+    1_200_000,
+    {
+        "rewards": {
+            "marching": 5.0,
+            "stand_still": 0.0,
+            "foot_drift": 0.0,
+            "hand_drift": 1.0,
+            "joint_acceleration": -2e-8,
+            "action_rate": -0.03,
+            "alive": 6.0,
+        },
+        "events": _shoves(0.3),
+        "terminations": {"toppling": {"limit": 0.45}},
+    },
+)
+_halting = _on_the_spot.then(
+    1_400_000,
+    {
+        "rewards": dict.fromkeys(_on_the_spot.changes["rewards"], ...),
+        "events": ...,
+        "terminations": {"toppling": {"limit": 0.55}},
+    },
+    entropy=0.002,
+)
+_posing = _halting.then(
+    1_800_000,
+    {"terminations": ..., "commands": {"pose": {"seconds": (1.0, 4.0)}}},
+    worlds=384,
+    kl=0.03,
+    anneal=0.3,
+)
+STAND_SHAPED = {
+    "quick": (_on_the_spot, _halting, _posing),
+    "reference": (_on_the_spot, _halting, _posing),
+}
