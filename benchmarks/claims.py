@@ -18,8 +18,8 @@ from locomanip.evaluation import protocols_of
 from locomanip.evaluation.agents import Agent
 from locomanip.evaluation.rollouts import Trial
 from locomanip.evaluation.success import success
-from locomanip.events import Randomize
 from locomanip.tasks.g1 import chair
+from locomanip.tasks.g1.seated_shaped import CASTER_HEIGHTS
 
 SEATED, STAND = "G1Seated-v0", "H12ForceStand-v0"
 COLUMNS = "rmse_vx", "rmse_vy", "rmse_yaw", "survival"
@@ -33,10 +33,7 @@ def soft_seat(spec: mujoco.MjSpec) -> None:
 
 def uneven_casters() -> dict[str, Any]:
     """The authors' draw in training: each mount shifts by up to 15 mm in z."""
-    task, draw = (
-        locomanip.task_of(SEATED),
-        Randomize("body_pos", "_caster", -0.015, 0.015, axes=(2,)),
-    )
+    task, draw = locomanip.task_of(SEATED), CASTER_HEIGHTS
     return {"task": replace(task, randomization={**task.randomization, "caster_height": draw})}
 
 

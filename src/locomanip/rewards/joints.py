@@ -8,7 +8,7 @@ from locomanip.core import Array, State
 from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
 from locomanip.sensors import ground
-from locomanip.sensors.joints import finite_ranges, joint_index, joint_ranges
+from locomanip.sensors.joints import finite_ranges, joint_ranges, of_joints
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,7 @@ class Deviation:
     """If given, it counts only while the velocity command is no larger than this."""
 
     def __call__(self, state: State) -> Array:
-        columns = joint_index(state, self.joints) if self.joints else slice(None)
-        cost = squared((state.joint_pos - state.pose)[:, columns])
+        cost = squared(of_joints(state, state.joint_pos - state.pose, self.joints))
         if self.moving_above is None:
             return cost
         return cost * (command_size(state) <= self.moving_above)
@@ -61,7 +60,7 @@ class NearPose:
     walking: float = 1.5
 
     def __call__(self, state: State) -> Array:
-        away = abs(state.joint_pos - state.pose)[:, joint_index(state, self.joints)].sum(-1)
+        away = of_joints(state, abs(state.joint_pos - state.pose), self.joints).sum(-1)
         return state.xp.exp(-self.rate * away) * (1 + (self.walking - 1) * walking(state))
 
 
@@ -76,7 +75,7 @@ class LegPosture:
         return (squared(now) + 0.1 * squared(now - before)) * ~walking(state)
 
     def _offsets(self, state: State) -> Array:
-        return (state.joint_pos - state.pose)[:, joint_index(state, self.joints)]
+        return of_joints(state, state.joint_pos - state.pose, self.joints)
 
 
 @dataclass(frozen=True)
@@ -87,9 +86,8 @@ class KneeShaping:
     height: float
 
     def __call__(self, state: State) -> Array:
-        columns = joint_index(state, self.knees)
         low, high = finite_ranges(state, self.knees)
-        bend = (state.joint_pos[:, columns] - low) / (high - low)
+        bend = (of_joints(state, state.joint_pos, self.knees) - low) / (high - low)
         return abs(bend - 0.5).sum(-1) * abs(ground.heights(state, state.task.root) - self.height)
 
 
@@ -103,8 +101,8 @@ class JointLimits:
 
     def __call__(self, state: State) -> Array:
         centre, reach = state.constant(self, lambda: self._ranges(state))
-        columns = joint_index(state, self.joints) if self.joints else slice(None)
-        return (abs(state.joint_pos - centre) - reach)[:, columns].clip(0.0, None).sum(-1)
+        beyond = of_joints(state, abs(state.joint_pos - centre) - reach, self.joints)
+        return beyond.clip(0.0, None).sum(-1)
 
     def _ranges(self, state: State) -> tuple[Array, Array]:
         xp, (low, high) = state.xp, joint_ranges(state)

@@ -9,7 +9,7 @@ from locomanip.core import (
 )
 from locomanip.core.frozen import freeze_fields
 from locomanip.maths import squared
-from locomanip.sensors.joints import joint_index, joint_ranges, joint_torque
+from locomanip.sensors.joints import joint_ranges, joint_torque, of_joints
 from locomanip.sensors.servos import joint_targets, servos, torque_ranges
 
 
@@ -22,7 +22,7 @@ class _OfJoints:
         return self.joints or tuple(state.task.pose)
 
     def _own(self, state: State, values: Array) -> Array:
-        return values[..., joint_index(state, self._names(state))]
+        return of_joints(state, values, self._names(state))
 
     def _targets(self, state: State) -> Array:
         return joint_targets(state, self._names(state))

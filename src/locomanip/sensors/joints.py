@@ -22,6 +22,15 @@ def joint_index(state: State, joints: tuple[str, ...]) -> Any:
     return state.constant((joint_index, joints), look_up)
 
 
+def of_joints(state: State, values: Array, joints: tuple[str, ...] | None) -> Array:
+    """These joints' columns of `state.joint_pos` or its like, or with None all of them."""
+    if not joints:
+        return values
+    columns = values[..., index := joint_index(state, joints)]
+    # NumPy gathers by columns, and would then sum a row in an order that depends on the batch.
+    return columns if isinstance(index, slice) else columns.reshape(-1).reshape(columns.shape)
+
+
 def qpos_index(state: State, joints: tuple[str, ...]) -> Any:
     """An index for these hinges' or slides' columns in `qpos`."""
     return state.constant(
