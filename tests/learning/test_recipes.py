@@ -110,6 +110,15 @@ def test_the_reference_recipe_ends_as_the_shipped_policys_training_did(env_id):
     )
 
 
+@pytest.mark.parametrize("env_id", [env_id for env_id in IDS if "Shaped" in env_id])
+def test_a_shaped_reference_comes_from_its_whole_recipe(env_id):
+    training, recipe = locomanip.load_policy(env_id).metadata["training"], recipes_of(env_id)
+    ran = [Stage.from_data(own).as_data() for own in training["stages"]]
+    assert ran == [own.as_data() for own in recipe["reference"]]
+    assert training["steps"] >= sum(own["steps"] for own in ran)
+    assert (training["seed"], training["parent"]) == (0, None)
+
+
 def rounded(text):
     return round(float(text), 12)
 

@@ -172,7 +172,22 @@ _posing = _halting.then(
     kl=0.03,
     anneal=0.3,
 )
+_catching = _posing.then(
+    4_000_000,
+    {
+        "rewards": {"failure": -12.0, "hand_drift": 5.0},
+        "events": {"push": {"low": 2.5, "high": 2.5}},
+        "commands": {"force": {"chance": 0.012}},
+    },
+    worlds=512,
+    lam=0.85,
+    kl=0.035,
+    entropy=0.004,
+    anneal=0.2,
+    smoothness=0.015,
+    centring=0.002,
+)
 STAND_SHAPED = {
     "quick": (_on_the_spot, _halting, _posing),
-    "reference": (_on_the_spot, _halting, _posing),
+    "reference": (_on_the_spot, _halting, _posing, _catching),
 }
