@@ -65,7 +65,7 @@ def test_draws_of_the_model_keep_to_their_ranges(subject):
 def test_a_randomised_world_moves_like_a_model_compiled_with_its_values(subject, device):
     heavier = Randomize("body_mass", ".", 0.7, 1.3, operation="scale")
     events = {"mass": heavier, **without_step_events(subject.id)}
-    if device != "cpu" and subject.id == GO2:
+    if device != "cpu" and subject.id.replace("Shaped", "") == GO2:
         events["terrain"] = None  # The backends pick other contacts on a height field.
     kwargs = {"device": device, "autoreset_mode": "disabled", **at_joints(subject.id)}
     envs = started(subject.id, 2, events=events, **kwargs)
