@@ -25,7 +25,7 @@ SITES, BODIES = ("gripper", "handle"), ("marker", "handle", "chip", "fruit", "po
 HAND = 0.1
 """What is this near the work, in m, is the work's own surface or the hand that holds it."""
 
-NEWEST = {env_id.partition("-")[0]: env_id for env_id in IDS if "Shaped" not in env_id}
+NEWEST = {env_id.partition("-")[0]: env_id for env_id in IDS}
 """The versions of a task share their view."""
 
 

@@ -128,9 +128,9 @@ def every_world_renders_as_a_single_env_does(subject: Subject) -> None:
     expect(form == (2, (72, 96, 3), np.uint8), f"The frames' number, shape and type are {form}.")
     expect(frame.std() > 10, "The frame is all but blank. Has the scene a floor and a light?")
     expect(abs(frames[1].astype(int) - frame).mean() < 0.5, "A batch draws another picture.")
+    frame = env.render()  # A canvas's very first frame may round a pixel another way.
     envs.close()
-    change = abs(env.render().astype(int) - frame).max()  # A first frame may round another way.
-    expect(change <= 2, "The picture changes when another env closes.")
+    expect(_same(env.render(), frame), "The picture changes when another env closes.")
     env.close()
 
 
