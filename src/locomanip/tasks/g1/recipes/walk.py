@@ -28,7 +28,7 @@ _stepping = Stage(
             "angular_momentum": -0.005,
             "failure": -4.0,
         },
-        "commands": {"velocity": {"seconds": (2.0, 5.0)}},
+        **BRISK,
     },
 )
 _walking = _stepping.then(
