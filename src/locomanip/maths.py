@@ -25,10 +25,15 @@ def variance(values: Array) -> Array:
     return squared(values - values.mean(-1)[..., None]) / (values.shape[-1] - 1)
 
 
+def stacked(xp: Any, *parts: Array) -> Array:
+    """Along a new last axis. On a few worlds, NumPy's `stack` takes three times as long."""
+    return xp.concatenate([part[..., None] for part in parts], -1)
+
+
 def cross(xp: Any, a: Array, b: Array) -> Array:
     """The cross product over the last axis."""
     pairs = (1, 2), (2, 0), (0, 1)
-    return xp.stack([a[..., i] * b[..., j] - a[..., j] * b[..., i] for i, j in pairs], -1)
+    return stacked(xp, *(a[..., i] * b[..., j] - a[..., j] * b[..., i] for i, j in pairs))
 
 
 def rotate(xp: Any, quaternion: Array, vector: Array) -> Array:
@@ -41,7 +46,7 @@ def turn(xp: Any, yaw: Array, vector: Array) -> Array:
     """The vector turned about the vertical by `yaw`, in rad."""
     cos, sin = xp.cos(yaw), xp.sin(yaw)
     x, y, z = vector[..., 0], vector[..., 1], vector[..., 2]
-    return xp.stack((cos * x - sin * y, sin * x + cos * y, z), -1)
+    return stacked(xp, cos * x - sin * y, sin * x + cos * y, z)
 
 
 def damped_solve(xp: Any, matrix: Array, vector: Array, damping: Array) -> Array:
@@ -65,14 +70,14 @@ def from_euler(xp: Any, angles: Array) -> Array:
     cos, sin = xp.cos(angles / 2), xp.sin(angles / 2)
     (cr, cp, cy), (sr, sp, sy) = ([part[..., i] for i in range(3)] for part in (cos, sin))
     w, x, y, z = cr * cp, sr * cp, cr * sp, -sr * sp
-    return xp.stack((w * cy - z * sy, x * cy - y * sy, y * cy + x * sy, z * cy + w * sy), -1)
+    return stacked(xp, w * cy - z * sy, x * cy - y * sy, y * cy + x * sy, z * cy + w * sy)
 
 
 def pointing(xp: Any, angles: Array) -> Array:
     """The x axis of a frame with this roll, pitch and yaw. A positive pitch points it down."""
     pitch, yaw = angles[..., 1], angles[..., 2]
     level = xp.cos(pitch)
-    return xp.stack((level * xp.cos(yaw), level * xp.sin(yaw), -xp.sin(pitch)), -1)
+    return stacked(xp, level * xp.cos(yaw), level * xp.sin(yaw), -xp.sin(pitch))
 
 
 def rotation_between(xp: Any, start: Array, end: Array) -> Array:
@@ -89,7 +94,7 @@ def to_euler(xp: Any, quaternion: Array) -> Array:
     w, x, y, z = (quaternion[..., i] for i in range(4))
     total, gap = xp.arctan2(z + x, w - y), xp.arctan2(z - x, w + y)
     pitch = 2 * xp.arctan2(xp.hypot(z - x, w + y), xp.hypot(z + x, w - y)) - xp.pi / 2
-    return xp.stack((total - gap, pitch, total + gap), -1)
+    return stacked(xp, total - gap, pitch, total + gap)
 
 
 def compose(xp: Any, second: Array, first: Array) -> Array:

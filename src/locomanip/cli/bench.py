@@ -35,6 +35,7 @@ def bench(
     device: str = "cpu",
     num_threads: int | None = None,
     privileged: bool = False,
+    compile: bool = False,
     policy: str | None = None,
     options: tuple[str, ...] = (),
     seconds: float = 10.0,
@@ -48,13 +49,14 @@ def bench(
         device: cpu or cuda.
         num_threads: CPU threads; all cores by default.
         privileged: Also compute the critic's observation.
+        compile: Compile the task's terms, which needs a C++ compiler.
         policy: An id, an ONNX file, module:name or expert; not timed. By default random actions.
         options: The task's own, as in `--options holding=marker`.
         seconds: Roughly how long to time each interface.
         json: Print JSON instead of a table.
     """
     spec, agent = spec_of(env_id), Agent(named_policy(policy)) if policy else None
-    kwargs = {"privileged": privileged, **own_options(env_id, options)}
+    kwargs = {"privileged": privileged, "compile": compile, **own_options(env_id, options)}
     batch = gym.make_vec(spec, num_envs, device=device, num_threads=num_threads, **kwargs)
     rows = [
         {"interface": "gym.make_vec", "device": device} | compare(batch, agent, seconds),

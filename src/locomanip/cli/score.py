@@ -21,6 +21,7 @@ def score(
     episodes: int | None = None,
     seed: int = 0,
     device: str = "cpu",
+    compile: bool = False,
     options: tuple[str, ...] = (),
     rerun_reference: bool = False,
     plot: Path | None = None,
@@ -38,6 +39,7 @@ def score(
         episodes: How many to run; by default as many as the protocol has.
         seed: Chooses the worlds.
         device: cpu or cuda.
+        compile: Compile the task's terms, which needs a C++ compiler.
         options: The task's own, as in `--options controller=position`.
         rerun_reference: Run the reference on the same settings, in place of its stored figures.
         plot: Save the protocol's picture to this image file.
@@ -60,6 +62,7 @@ def score(
         conditions=dict(map(_condition, conditions)),
         env_kwargs={"device": device, **own_options(env_id, options)},
         rerun_reference=rerun_reference,
+        compile=compile,
     )
     print(jsonlib.dumps(report.as_dict(), indent=2) if json else report)
     if plot is not None:

@@ -21,6 +21,7 @@ def train(
     device: str = "cpu",
     out: Path | None = None,
     threads: int | None = None,
+    compile: bool = False,
     init: str | None = None,
     settings: Annotated[tuple[str, ...], tyro.conf.arg(name="set")] = (),
     options: tuple[str, ...] = (),
@@ -37,6 +38,7 @@ def train(
         device: cpu, cuda or warp-cpu. Under torchrun, each process takes its own GPU.
         out: The folder for policy.onnx, the checkpoint and the logs; runs/ENV_ID by default.
         threads: CPU threads; all cores by default.
+        compile: Compile the task's terms, which needs a C++ compiler.
         init: Fine-tune this policy file, or an id's reference.
         settings: The learner's, as in `--set worlds=1024 variant=P2 actor=512,256`.
         options: The task's own, as in `--options camera=True`.
@@ -50,6 +52,7 @@ def train(
         out=out,
         device=device,
         threads=threads,
+        compile=compile,
         init=init,
         settings=dict(map(_setting, settings)),
         options=own_options(env_id, options),

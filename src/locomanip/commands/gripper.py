@@ -14,7 +14,7 @@ import numpy as np
 
 from locomanip import sensors
 from locomanip.core import Array, Slots, State
-from locomanip.maths import from_euler, pointing, rotation_between, turn
+from locomanip.maths import from_euler, pointing, rotation_between, stacked, turn
 from locomanip.sensors.ground import floor_height, ground_level, heading
 
 GRIPPER, WIDTH = "gripper", "width"
@@ -82,7 +82,7 @@ class GripperWaypoints:
             leaves = state.steps + xp.round(state.uniform(*self.rest)[:, 0] / state.dt)
             ends = leaves + xp.round(state.uniform(*self.glide)[:, 0] / state.dt).clip(1, None)
             row = xp.where(count % STOPS == 0, tour, first + 1)
-            state.put(plan, due, xp.stack((row, leaves, ends, count + 1), -1))
+            state.put(plan, due, stacked(xp, row, leaves, ends, count + 1))
         pool = state.constant(self, lambda: state.physics.asarray(_tours(self).reshape(-1, 6)))
         rows = xp.asarray(first, dtype=xp.int64)
         start, end = pool[rows][:, None], pool[rows + 1][:, None]
@@ -93,7 +93,7 @@ class GripperWaypoints:
     def poses(self, xp: Any, waypoints: Array) -> Array:
         """From spherical coordinates and twists to poses."""
         distance, elevation, azimuth = (waypoints[..., i] for i in range(3))
-        ray = xp.stack((0 * distance, -elevation, azimuth), -1)
+        ray = stacked(xp, 0 * distance, -elevation, azimuth)
         point = distance[..., None] * pointing(xp, ray)
         for i, offset in enumerate(self.centre):
             point[..., i] += offset
@@ -157,7 +157,7 @@ class GripperWidth:
     limits: tuple[float, float]
 
     def __call__(self, state: State) -> Array:
-        return state.xp.broadcast_to(state.array((self.width,)), (state.num_worlds, 1))
+        return state.physics.zeros(1) + self.width
 
     def slots(self, state: State) -> Slots:
         """One value."""

@@ -21,6 +21,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
     Args:
         task: A `Task`, or where to import it from, as `"module:name"`.
         privileged: Observe a dict of `actor` and `critic`, rather than the actor's values alone.
+        compile: Run a step's terms as machine code. It needs torch and a C++ compiler.
         command: A fixed command in place of random ones.
         render_mode: `"rgb_array"` or `"human"`.
         render_size: Width and height of a frame.
@@ -34,6 +35,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
         task: Task | str,
         *,
         privileged: bool = False,
+        compile: bool = False,
         command: Any = None,
         render_mode: str | None = None,
         render_size: tuple[int, int] = (640, 480),
@@ -41,7 +43,7 @@ class TaskEnv(BaseEnv, gym.Env[Any, np.ndarray]):
     ) -> None:
         task = configure(task, render_mode=render_mode, **changes)
         backend = partial(SingleWorld, substeps=task.substeps)
-        make_loop = partial(Loop, task, backend, privileged=privileged)
+        make_loop = partial(Loop, task, backend, privileged=privileged, compile=compile)
         super().__init__(make_loop, command, render_mode, render_size)
         self.action_space, self.observation_space = self._action_space, self._observation_space
 

@@ -70,6 +70,10 @@ class State:
         """The array namespace: `numpy` or `torch`."""
         self.model = physics.model
         self.num_worlds = physics.num_worlds
+        self.dt: float = self.model.opt.timestep * task.substeps
+        """The length of a control step in seconds."""
+        self.period = self.dt * task.control_steps
+        """The length of a step of the env in seconds: `dt`, unless the task has a controller."""
         self.random = Random(physics)
         self.term = ""
         """The name of the term that is running."""
@@ -113,16 +117,6 @@ class State:
         self.actions = self.memory(State, 3, len(task.action.slots(self).names))
         """The last three actions, newest first, clipped to [-1, 1]: (worlds, 3, actions)."""
         self.action = self.actions[:, 0]
-
-    @property
-    def dt(self) -> float:
-        """The length of a control step in seconds."""
-        return self.model.opt.timestep * self.task.substeps
-
-    @property
-    def period(self) -> float:
-        """The length of a step of the env in seconds: `dt`, unless the task has a controller."""
-        return self.dt * self.task.control_steps
 
     @property
     def joint_pos(self) -> Array:
@@ -223,9 +217,16 @@ class State:
             self.put(due, fires, self.steps + self.xp.round(wait / self.dt))
         return fires
 
-    def on_beat(self, seconds: float) -> Array:
-        """A mask that is set at an episode's start and then every `seconds`, in whole steps."""
-        return self.steps % max(round(seconds / self.dt), 1) == 0
+    def on_beat(self, seconds: float, ahead: int = 0) -> Array:
+        """A mask that is set at an episode's start and then every `seconds`, in whole steps.
+
+        It is also set in the `ahead` control steps before each beat.
+        """
+        return -self.steps % self.steps_in(seconds) <= ahead
+
+    def steps_in(self, seconds: float) -> int:
+        """The nearest number of control steps, and at least one."""
+        return max(round(seconds / self.dt), 1)
 
     def with_previous(self, key: Hashable, term: Callable[["State"], Array]) -> tuple[Array, Array]:
         """A term's value after this step and after the one before. Both start at zero."""

@@ -50,6 +50,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         max_contacts: int | None = None,
         max_constraints: int | None = None,
         privileged: bool = False,
+        compile: bool = False,
         command: Any = None,
         render_mode: str | None = None,
         render_size: tuple[int, int] = (640, 480),
@@ -65,7 +66,7 @@ class TaskVectorEnv(BaseEnv, VectorEnv):
         backend = select_backend(
             task, num_envs, str(device), num_threads, max_contacts, max_constraints
         )
-        make_loop = partial(Loop, task, backend, privileged=privileged)
+        make_loop = partial(Loop, task, backend, privileged=privileged, compile=compile)
         super().__init__(make_loop, command, render_mode, render_size)
 
         self.max_episode_steps = self._step_limit(max_episode_steps)

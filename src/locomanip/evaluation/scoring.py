@@ -16,7 +16,7 @@ from locomanip.policies import load_policy, scores_path
 MAX_EPISODES = 1_000_000
 HARMLESS_KWARGS = (
     *("observations", "critic_observations", "rewards"),
-    *("policy_rate", "device", "num_threads"),
+    *("policy_rate", "device", "num_threads", "compile"),
     *("camera", "flat", "control", "controller"),
 )
 """What `env_kwargs` may hold. Anything else would change what a score means."""
@@ -44,6 +44,7 @@ def evaluate(
     batched: bool = True,
     env_kwargs: Mapping[str, Any] | None = None,
     rerun_reference: bool = False,
+    compile: bool = False,
 ) -> Report:
     """Score a policy, by default the reference, on worlds that no trainer of ours meets.
 
@@ -61,8 +62,10 @@ def evaluate(
         env_kwargs: For `gym.make_vec`, such as the `observations=` that the policy needs.
         rerun_reference: Also run the reference, on the same episodes and settings, in place of
             showing its stored figures.
+        compile: Compile the terms of each batch that the protocol makes, as `gym.make_vec` does.
     """
-    env_id, env_kwargs = spec_of(env_id).id, env_kwargs or {}
+    env_id = spec_of(env_id).id
+    env_kwargs = {**(env_kwargs or {}), **({"compile": True} if compile else {})}
     protocol = chosen_protocol(env_id, protocol)
     chosen = protocols_of(env_id)[protocol]
     allowed = [name for name in HARMLESS_KWARGS if name not in chosen.refuses]

@@ -10,6 +10,7 @@ import mujoco
 import numpy as np
 
 from locomanip.core import Array, State
+from locomanip.maths import stacked
 from locomanip.sensors.ground import ground_level
 from locomanip.sensors.joints import free_qpos
 
@@ -82,7 +83,7 @@ class FollowBase:
 
     def __call__(self, state: State, mask: Array) -> None:
         xp, level = state.xp, terrain_level(state)
-        patch = xp.stack(((level - 1) % SIDE, (level - 1) // SIDE), -1) - (SIDE - 1) / 2
+        patch = stacked(xp, (level - 1) % SIDE, (level - 1) // SIDE) - (SIDE - 1) / 2
         place = xp.round(free_qpos(state, state.task.root)[:, :2] / REPEAT) - 2 * patch
         field = state.data("mocap_pos")[:, int(state.model.body(BUMPS).mocapid[0])]
         state.put(field, mask & (level > 0), xp.hstack((place * REPEAT, 0 * level[:, None])))

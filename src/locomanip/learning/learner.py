@@ -16,6 +16,7 @@ class Machine(NamedTuple):
     rank: int = 0
     processes: int = 1
     """Those that torchrun started, which train one policy together."""
+    compile: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -50,6 +50,7 @@ def train(
     out: str | PathLike[str] | None = None,
     device: str = "cpu",
     threads: int | None = None,
+    compile: bool = False,
     init: str | PathLike[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     options: Mapping[str, Any] | None = None,
@@ -65,6 +66,7 @@ def train(
         out: The run's folder; `runs/ENV_ID` by default.
         device: `"cpu"`, `"cuda"` or `"warp-cpu"`. Under torchrun, each process takes its own GPU.
         threads: CPU threads for physics and torch; all cores by default.
+        compile: Compile the terms of the worlds that a learner acts in, as `gym.make_vec` does.
         init: A policy to fine-tune: its file, or an id for its reference. With no `recipe`, it
             goes on as it was last trained.
         settings: The learners' settings to change in every stage, as in `{"worlds": 1024}`.
@@ -93,6 +95,7 @@ def train(
 
     with ExitStack() as stack:
         machine = stack.enter_context(processes.joined(str(device), threads))
+        machine = machine._replace(compile=compile)
         if machine.rank == 0:
             stack.enter_context(sole_writer(folder))
         run = _opened(folder, request, seed, steps)

@@ -16,7 +16,8 @@ class Worlds(RslRlVecEnv):
     """Keeps each step's terms until `summary` is called."""
 
     def __init__(self, job: Job, worlds: int, action_scale: float) -> None:
-        machine: Any = {"device": job.machine.device, "num_threads": job.machine.threads}
+        own = job.machine
+        machine: Any = {"device": own.device, "num_threads": own.threads, "compile": own.compile}
         kwargs = {name: own for name, own in job.env_kwargs.items() if name != "flat"}
         super().__init__(job.env_id, worlds, action_scale=action_scale, **machine, **kwargs)
         if self.max_episode_length is None:

@@ -46,8 +46,7 @@ class Constant:
     slots: Slots = SCALAR
 
     def __call__(self, state: State) -> Array:
-        shape = state.num_worlds, len(self.values)
-        return state.xp.broadcast_to(state.array(self.values), shape)
+        return state.physics.zeros(1) + state.array(self.values)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Physics(ABC):
     xp: Any = np
     device: Any = "cpu"
     dtype: Any = np.float64
+    threads = 1
 
     sensordata: Array
     """(worlds, values). Position and velocity sensors describe the current state."""

@@ -37,6 +37,7 @@ class CpuBatch(Physics):
     ) -> None:
         super().__init__(model, num_worlds, substeps)
         self._batch = Batch(model, num_worlds, num_threads)
+        self.threads = self._batch.nthread
         self._guard = ForkGuard("This batch's thread pool", self._batch)
         self.sensordata = self.zeros(model.nsensordata)
         self._output = self.batch.bind("sensordata")

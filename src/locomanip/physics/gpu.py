@@ -13,9 +13,10 @@ import torch
 import warp as wp
 
 from locomanip.physics import graphs, room
-from locomanip.physics.base import Array, Op, Physics
+from locomanip.physics.base import Array, Op
 from locomanip.physics.devices import open_device
 from locomanip.physics.forks import ForkGuard
+from locomanip.physics.tensors import TensorPhysics
 
 _MOCAP = "mocap_pos", "mocap_quat"
 _STATE = (
@@ -31,14 +32,13 @@ _PER_WORLD_FIELDS = {
 }
 
 
-class WarpBatch(Physics):
+class WarpBatch(TensorPhysics):
     """On a CUDA device, physics and terms replay as graphs on Warp's stream.
 
     Forces read zero in an episode's first observation: solving for them after each reset would
     cost as much as a physics step.
     """
 
-    xp = torch
     dtype = torch.float32
 
     def __init__(
@@ -174,28 +174,17 @@ class WarpBatch(Physics):
             torch.cuda.synchronize(self.device)
         self._report_overflow()
 
-    def any(self, mask: Array) -> bool:
-        return True
-
-    def put(self, array: Array, mask: Array, value: Array) -> None:
-        array[...] = torch.where(mask.reshape((-1,) + (1,) * (array.ndim - 1)), value, array)
-
-    def where(self, mask: Array, function: Callable[..., Array], *arrays: Array) -> Array:
-        result = function(*arrays)
-        return torch.where(mask.reshape((-1,) + (1,) * (result.ndim - 1)), result, 0.0)
-
     def asarray(self, values: Any, dtype: Any = None) -> Array:
         self._guard.check()
-        values = values.detach() if torch.is_tensor(values) else np.array(values)
-        return torch.as_tensor(values, dtype=dtype or self.dtype, device=self.device)
+        return super().asarray(values, dtype)
 
     def copy(self, array: Array) -> Array:
         self._guard.check()
-        return array.clone()
+        return super().copy(array)
 
     def numpy(self, array: Array) -> np.ndarray:
         self._guard.check()
-        return array.cpu().numpy().copy()
+        return super().numpy(array)
 
     @contextmanager
     def _scope(self) -> Iterator[None]:

@@ -98,7 +98,16 @@ class _Calls(TorchFunctionMode):
         return func(*args, **(kwargs or {}))
 
 
-class _Kernels(TorchDispatchMode):
+class Watcher(TorchDispatchMode):
+    """Sees each kernel that torch launches."""
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        """Nothing here runs under Dynamo, and to hide from it would take seconds of imports."""
+        return False
+
+
+class _Kernels(Watcher):
     """Records each kernel with its non-tensor arguments."""
 
     def __init__(self) -> None:

@@ -4,6 +4,7 @@ import mujoco
 import numpy as np
 
 from locomanip.core import Array, State
+from locomanip.maths import stacked
 from locomanip.sensors.frames import Frames, axis, position, up
 
 
@@ -46,4 +47,4 @@ def heading(state: State) -> Array:
 def roll_and_pitch(state: State) -> Array:
     """(worlds, 2): the base's, in rad. A positive pitch is nose down."""
     xp, (x, y, z) = state.xp, up(state, state.task.root).T
-    return xp.stack((xp.arctan2(y, z), xp.arcsin(-x.clip(-1.0, 1.0))), -1)
+    return stacked(xp, xp.arctan2(y, z), xp.arcsin(-x.clip(-1.0, 1.0)))

@@ -40,21 +40,22 @@ def qpos_index(state: State, joints: tuple[str, ...]) -> Any:
 
 def free_qpos(state: State, body: str) -> Array:
     """The position and quaternion of a body that has a free joint, as a view of `qpos`."""
-    start = state.model.jnt_qposadr[_free_joint(state, body)]
+    start, _ = state.constant((_free_joint, body), lambda: _free_joint(state, body))
     return state.qpos[:, start : start + 7]
 
 
 def free_qvel(state: State, body: str) -> Array:
     """Likewise its velocity in world axes, and its angular velocity in its own."""
-    start = state.model.jnt_dofadr[_free_joint(state, body)]
+    _, start = state.constant((_free_joint, body), lambda: _free_joint(state, body))
     return state.qvel[:, start : start + 6]
 
 
-def _free_joint(state: State, body: str) -> int:
+def _free_joint(state: State, body: str) -> tuple[int, int]:
+    """Where it starts in `qpos` and in `qvel`."""
     joint = int(state.model.body(body).jntadr[0])
     if joint < 0 or state.model.jnt_type[joint] != mujoco.mjtJoint.mjJNT_FREE:
         raise ValueError(f"The body {body!r} has no free joint.")
-    return joint
+    return int(state.model.jnt_qposadr[joint]), int(state.model.jnt_dofadr[joint])
 
 
 def joint_ranges(state: State) -> Array:

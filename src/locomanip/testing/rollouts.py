@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
 from locomanip.actions import plan
@@ -86,6 +87,25 @@ def difference(
     return None
 
 
+def largest_gap(first: Any, second: Any, steps: int) -> float:
+    """Between all that two envs return, over two episodes. Beyond 1, it is a share of the value.
+
+    Each step starts from the first one's state, since contact makes free rollouts drift apart.
+    """
+    envs, pairs = (first, second), []
+    for seed in range(2):
+        pairs.append([env.reset(seed=seed)[0] for env in envs])
+        for move in actions(first, steps // 2, seed):
+            snapshot = first.unwrapped.snapshot()
+            for env in envs:
+                env.unwrapped.restore(snapshot)
+            pairs.append([env.step(move) for env in envs])
+            if isinstance(first, gym.Env) and any(pairs[-1][0][2:4]):
+                pairs.append([env.reset(seed=len(pairs))[0] for env in envs])
+    ours, theirs = (_flat(side) for side in zip(*pairs, strict=True))
+    return float((abs(ours - theirs) / np.maximum(abs(ours), 1.0)).max())
+
+
 def expect_same(
     first: Sequence[Readings], second: Sequence[Readings], cause: str, tolerance: float = 0.0
 ) -> None:
@@ -110,6 +130,14 @@ def listed(names: Sequence[str]) -> str:
     """The first few, and how many more."""
     more = len(names) - _MOST_NAMED
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _flat(values: Any) -> np.ndarray:
+    if isinstance(values, Mapping):
+        values = tuple(values.values())
+    if isinstance(values, tuple):
+        return np.concatenate([np.empty(0), *map(_flat, values)])
+    return np.ravel(values)
 
 
 def _close(first: np.ndarray, second: np.ndarray, tolerance: float) -> bool:

@@ -26,7 +26,7 @@ class Actions:
             raise ValueError(
                 f"Expected actions of shape {tuple(self._taken.shape)}, got {tuple(action.shape)}."
             )
-        if physics.xp.isnan(action).any():
+        if physics.xp.count_nonzero(physics.xp.isnan(action)):
             worlds = np.flatnonzero(np.isnan(physics.numpy(action)).any(-1))
             raise ValueError(f"The action holds NaN, first in world {worlds[0]}.")
         self._taken[:] = action

@@ -1,8 +1,9 @@
 """A task's terms as ops on one batch of worlds, in the order in which they run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -30,49 +31,28 @@ class Binding:
         self, task: Task, physics: Physics, sensors: Mapping[Sensor, int], *, privileged: bool
     ) -> None:
         ops.check_moments(task)
-        self._task, self.asked = task, DryRun()
-        self.state = state = State(task, physics, sensors, self.asked)
+        self.task, self.sensors, self.privileged, self.asked = task, sensors, privileged, DryRun()
+        self.state = state = self._new_state(physics)
         self.actions = Actions(task, state)
         self.commands = Commands(task, state)
         self.scoring = Scoring(task, state)
         with np.errstate(all="ignore"), _naming_the_term(state):  # Sensors read zero here.
-            self.observers = _observers(task, state)
+            self.observers = {
+                group: self._new_observer(group, *terms) for group, terms in _groups(task).items()
+            }
             groups = ("actor", "critic") if privileged else ("actor",)
             self.observed = [self.observers[group] for group in groups]
             """Those that every step and reset brings up to date."""
-            self.resets = Resets(task, state)
             self._call_every_term()
 
-    def first_control_step(self) -> list[Op]:
+    def begin(self) -> list[Op]:
         """From the policy's action to the first physics of a step."""
         begin = Op("divergence", self.scoring.clear_divergence)
-        return [begin, *self.actions.ops, *self._control()]
+        return [begin, *self.actions.ops, *self.before_physics()]
 
-    def later_control_step(self) -> list[Op]:
-        """From one physics to the next, within a step of a task that has a controller."""
-        return self._after_physics() + self._control()
-
-    def end_of_step(self) -> list[Op]:
-        """From the last physics of a step to its results."""
-        aging = self.observers["actor"].aging
-        return self._after_physics() + self.scoring.ops + aging + self.observe()
-
-    def observe(self) -> list[Op]:
-        """The end of a step, and of a reset. A controller's commands are drawn in `_control`."""
-        commands = [] if self._task.controller else self.commands.ops
-        return commands + [op for observer in self.observed for op in observer.ops]
-
-    def release(self) -> None:
-        """Ops and their owners refer to each other, and would linger until a garbage collection."""
-        self.state.physics.wait()
-        parts = self.actions, self.commands, self.scoring, self.resets, *self.observers.values()
-        for part in (*parts, self.state.physics, self.state):
-            vars(part).clear()
-        self.asked.claims.clear()
-
-    def _control(self) -> list[Op]:
-        """Before each physics: the controller, if there is one, and the step events."""
-        task, state = self._task, self.state
+    def before_physics(self) -> list[Op]:
+        """The controller, if there is one, and the step events."""
+        task, state = self.task, self.state
         events = ops.events(task, state, "step", ~state.physics.zeros(dtype=state.xp.bool))
         if not task.controller:
             return events
@@ -80,7 +60,7 @@ class Binding:
         act = ops.call(state, "The controller", task.controller.act, senses.values)
         return [*self.commands.ops, *senses.aging, *senses.ops, act, *events]
 
-    def _after_physics(self) -> list[Op]:
+    def after_physics(self) -> list[Op]:
         """Time moves on, and memories with it."""
         updates = [
             ops.store(self.state, f"memory update {i}", update, memory, memory)._replace(
@@ -90,26 +70,65 @@ class Binding:
         ]
         return [Op("divergence", self.scoring.note_divergence), Op("clock", self._tick), *updates]
 
+    def score(self) -> list[Op]:
+        """From the last physics of a step to its reward."""
+        return self.after_physics() + self.scoring.ops + self.observers["actor"].aging
+
+    def observe(self) -> list[Op]:
+        """The end of a step, and of a reset. A controller's commands are drawn with it."""
+        commands = [] if self.task.controller else self.commands.ops
+        return commands + [op for observer in self.observed for op in observer.ops]
+
+    def parts(self) -> list[object]:
+        """What holds the arrays of a step."""
+        state = self.state
+        scoring, observers = self.scoring, self.observers.values()
+        return [
+            self.actions,
+            self.commands,
+            scoring,
+            *observers,
+            state.random,
+            state.physics,
+            state,
+        ]
+
+    def release(self) -> None:
+        """Ops and their owners refer to each other, and would linger until a garbage collection."""
+        self.state.physics.wait()
+        for part in (self.resets, *self.parts()):
+            vars(part).clear()
+        self.asked.claims.clear()
+
+    def _new_state(self, physics: Physics) -> State:
+        return State(self.task, physics, self.sensors, self.asked)
+
+    def _new_observer(self, group: str, terms: Any, history: Any) -> Observer:
+        return Observer(self.state, group, terms, history)
+
     def _tick(self) -> None:
         self.state.steps += 1
         self.state.random.next_step()
 
     def _call_every_term(self) -> None:
-        displays = self._task.displays.items()
+        self.resets = Resets(self.task, self.state)
+        displays = self.task.displays.items()
         shown = [ops.call(self.state, f"display {name!r}", own.term) for name, own in displays]
-        step = self.first_control_step() + self.scoring.ops
+        step = self.begin() + self.scoring.ops
         for op in chain(*self.resets.stages, self.observe(), step, shown):
             op.run()
 
 
-def _observers(task: Task, state: State) -> dict[str, Observer]:
-    observers = {
-        "actor": Observer(state, "actor", task.observations, task.history),
-        "critic": Observer(state, "critic", task.critic_observations),
-    }
+Part = Callable[[Binding], list[Op]]
+"""One of the methods that give a part of a step."""
+
+
+def _groups(task: Task) -> dict[str, tuple[Any, ...]]:
+    """The terms of each group of observations, and their history."""
+    groups = {"actor": (task.observations, task.history), "critic": (task.critic_observations, ())}
     if own := task.controller:
-        observers["controller"] = Observer(state, "controller", own.observations, own.history)
-    return observers
+        groups["controller"] = own.observations, own.history
+    return groups
 
 
 @contextmanager

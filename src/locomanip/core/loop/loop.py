@@ -1,10 +1,13 @@
 """The step loop, written once for every backend and any number of worlds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from locomanip.core.extras import require
+from locomanip.core.loop.binding import Binding, Part
 from locomanip.core.loop.building import Backend, build
 from locomanip.core.loop.ops import check_finite
 from locomanip.core.loop.snapshots import LAST_REWARDS
@@ -21,7 +24,9 @@ class Loop:
     mask and nothing is read back, so a GPU replays each stretch of term code as a graph.
     """
 
-    def __init__(self, task: Task, backend: Backend, *, privileged: bool) -> None:
+    def __init__(
+        self, task: Task, backend: Backend, *, privileged: bool, compile: bool = False
+    ) -> None:
         self.task, self.privileged = task, privileged
         self.spec, self.fingerprint, bound = build(task, backend, privileged=privileged)
         self._bound, self.state, self.physics = bound, bound.state, bound.state.physics
@@ -33,12 +38,13 @@ class Loop:
         self.diverged, self.diverged_count = scoring.diverged, scoring.diverged_count
         self._checks_values = self.physics.xp is np  # A GPU is not made to wait for them.
 
-        fuse = self.physics.fuse
-        self._control_steps = [fuse(bound.first_control_step())]
-        if later := task.control_steps - 1:
-            self._control_steps += [fuse(bound.later_control_step())] * later
-        self._reset_stages = [fuse(stage) for stage in bound.resets.stages]
-        self._end_step, self._observe = fuse(bound.end_of_step()), fuse(bound.observe())
+        fuse = _fuser(bound, compile=compile and self.physics.xp is np)
+        between = Binding.after_physics, Binding.before_physics
+        later = [fuse(step, *between) for step in range(1, task.control_steps)]
+        self._control_steps = [fuse(0, Binding.begin), *later]
+        self._reset_stages = [self.physics.fuse(stage) for stage in bound.resets.stages]
+        self._score = fuse(task.control_steps, Binding.score)
+        self._observe = fuse(0, Binding.observe)
         self.state.dry_run = None  # Only now, since a backend may run the ops that it fuses.
         self.diverged_count[:] = 0
 
@@ -49,7 +55,8 @@ class Loop:
         for prepare in self._control_steps:
             prepare()
             self.physics.step()
-        self._end_step()
+        self._score()
+        self._observe()
         if self._checks_values:
             check_finite(self.reward_terms, self._bound.scoring.columns)
             self._check_observations()
@@ -102,3 +109,14 @@ class Loop:
     def _check_observations(self) -> None:
         for observer in self._bound.observed:
             check_finite(observer.newest, observer.labelled)
+
+
+def _fuser(bound: Binding, *, compile: bool) -> Callable[..., Callable[[], None]]:
+    """From the number of a control step, and parts of it, to one callable that runs them."""
+    compiler = compile and require("locomanip.core.compiling", extra="compile").Compiler(bound)
+
+    def fuse(step: int, *parts: Part) -> Callable[[], None]:
+        own = (compiler.ops(part, step) if compiler else part(bound) for part in parts)
+        return bound.state.physics.fuse([*chain(*own)])
+
+    return fuse

@@ -26,11 +26,14 @@ class Observer:
         group: str,
         terms: Mapping[str, Observation],
         history: Sequence[History] = (),
+        shapes: Mapping[str, tuple[int, ...]] | None = None,
     ) -> None:
+        """Without the `row_shapes` of another, it calls each term to find them."""
         physics = state.physics
         self._physics = physics
         labels = {name: f"{group} observation {name!r}" for name in terms}
-        shapes = {name: _row_shape(state, labels[name], terms[name]) for name in terms}
+        shapes = shapes or {name: _row_shape(state, labels[name], terms[name]) for name in terms}
+        self.row_shapes = shapes
         sizes = {name: math.prod(shape) for name, shape in shapes.items()}
         spans = _side_by_side(sizes)
         self.shapes = {name: shape or (1,) for name, shape in shapes.items()}

@@ -55,7 +55,7 @@ def check_moments(task: Task) -> None:
 
 def check_finite(values: np.ndarray, columns: Mapping[str, int | slice]) -> None:
     """Name the term whose columns hold NaN or infinity."""
-    if not (finite := np.isfinite(values)).all():
+    if np.count_nonzero(finite := np.isfinite(values)) < values.size:
         name = next(name for name, span in columns.items() if not finite[:, span].all())
         raise ValueError(f"{name} is not finite in world {finite.all(1).argmin()}.")
 

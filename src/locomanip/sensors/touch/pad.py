@@ -148,7 +148,7 @@ class TactilePad:
 
     def _wanted_soon(self, state: State) -> Array:
         """Whether the next reading may look back as far as this step."""
-        return -state.steps % max(round(self.period / state.dt), 1) <= self._delay_steps(state)[1]
+        return state.on_beat(self.period, ahead=self._delay_steps(state)[1])
 
     def _delay_steps(self, state: State) -> list[int]:
         return [round(end * state.task.noise / state.dt) for end in self.delay]
