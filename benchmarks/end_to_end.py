@@ -14,25 +14,26 @@ import tyro
 
 import locomanip
 from benchmarks.adapters import rates
-from locomanip.core.loop import Loop
 from locomanip.core.tables import markdown_table
+from locomanip.core.vector_env import TaskVectorEnv
 from locomanip.learning import recipes_of
 
-WORLDS, EPISODES, ITERATIONS = 256, 32, 2
+WORLDS, EPISODES, ITERATIONS = 256, 64, 4
 
 
 def evaluating(env_id: str) -> float:
-    """Steps per second, with the reference policy, the making of envs and the statistics."""
-    steps, step = [], Loop.step
+    """The share of its time that goes to `step`, and not to the reference or the statistics."""
+    seconds, step = [], TaskVectorEnv.step
 
-    def counted(loop: Loop, *args: Any, **kwargs: Any) -> None:
-        steps.append(loop.physics.num_worlds)
-        step(loop, *args, **kwargs)
+    def timed(*args: Any) -> Any:
+        start, result = time.perf_counter(), step(*args)
+        seconds.append(time.perf_counter() - start)
+        return result
 
-    with mock.patch.object(Loop, "step", counted):
+    with mock.patch.object(TaskVectorEnv, "step", timed):
         start = time.perf_counter()
         locomanip.evaluate(env_id, episodes=EPISODES)
-        return sum(steps) / (time.perf_counter() - start)
+        return sum(seconds) / (time.perf_counter() - start)
 
 
 def training(env_id: str) -> float:
@@ -48,7 +49,7 @@ def training(env_id: str) -> float:
 
 
 def main(ids: tuple[str, ...] = tuple(locomanip.env_ids())) -> None:
-    """Print steps per second, and for the adapters their share of `make_vec`."""
+    """Print steps per second, and the others' share of `make_vec`."""
     rows = []
     for env_id in ids:
         own, *adapters = rates(env_id, WORLDS, seconds=3.0)
@@ -56,8 +57,8 @@ def main(ids: tuple[str, ...] = tuple(locomanip.env_ids())) -> None:
             "id": env_id,
             "`make_vec`": f"{own['steps_per_second']:,}",
             **{f"`{row['interface']}`": f"{row['share_of_make_vec']:.0%}" for row in adapters},
-            "`evaluate`": f"{evaluating(env_id):,.0f}",
-            "training": f"{training(env_id):,.0f}",
+            "`evaluate`": f"{evaluating(env_id):.0%}",
+            "training": f"{training(env_id) / own['steps_per_second']:.0%}",
         })  # fmt: skip
     print(markdown_table(rows))
 

@@ -94,10 +94,16 @@ def test_an_eager_observation_keeps_its_place(graphs):
         assert gap(observations={"mine": numpy_only}) < 1e-5
 
 
-def test_commands_and_the_curriculum_stay_live(graphs):
-    envs = [gym.make(WALK, compile=own, terminations={"tired": tired}) for own in (False, True)]
+def scheduled(state):
+    return state.joint_pos[:, 0] * state.constant("weight", lambda: state.physics.asarray([1.0]))
+
+
+def test_commands_constants_and_the_curriculum_stay_live(graphs):
+    changes = {"terminations": {"tired": tired}, "rewards": {"scheduled": scheduled}}
+    envs = [gym.make(WALK, compile=own, **changes) for own in (False, True)]
     for env in envs:
         env.unwrapped.set_curriculum(0.2)
+        env.unwrapped.loop.state.constant("weight", None)[:] = 50.0
     assert largest_gap(*envs, 20) < 1e-5
     for env in envs:
         env.unwrapped.set_command((0.3, 0.0, -0.2))
