@@ -36,6 +36,9 @@ SHAPED: dict[str, Any] = {
 }
 """Changes to those for a task whose action ranges and rewards were chosen for learning."""
 
+SHAPED_SAC = (Stage(SAC().but(action_scale=1.0), 3_000_000),)
+"""SAC cannot act beyond its `action_scale`, and a shaped task needs its whole range."""
+
 SMALL_PLANNER = Diffusion().but(
     encoder="small",
     images=1,

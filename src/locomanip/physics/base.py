@@ -34,7 +34,7 @@ class Op(NamedTuple):
     name: str
     run: Callable[[], None]
     eager: bool = False
-    """Keeps it out of CUDA graphs."""
+    """Keeps it out of CUDA graphs and compiled code."""
 
 
 class Physics(ABC):

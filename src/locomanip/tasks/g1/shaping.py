@@ -20,6 +20,7 @@ REWARDS: dict[str, Term] = {
     "marching": rewards.Marching(ROBOT.foot_frames, FEET, clearance=0.07),
     "foot_force": rewards.FootOverload(FEET, 600.0),
     "knee_speed": rewards.SpeedLimits({"knee": 12.0}),
+    "height": rewards.HeightError(0.76),
     "alive": rewards.alive,
 }
 

@@ -13,14 +13,14 @@ from locomanip.tasks.g1 import walk
 from locomanip.tasks.g1.velocity import FEET, MOTORS
 
 RANGES = {
-    "hip_pitch": 0.7,
-    "hip_roll": 0.4,
-    "hip_yaw": 0.35,
-    "knee": 0.6,
+    "hip_pitch": 0.8,
+    "hip_roll": 0.45,
+    "hip_yaw": 0.5,
+    "knee": 0.9,
     "ankle_pitch": 0.8,
-    "ankle_roll": 0.25,
-    "waist": 0.2,
-    "shoulder_pitch": 0.4,
+    "ankle_roll": 0.35,
+    "waist": 0.45,
+    "shoulder_pitch": 0.5,
 }
 """What an action of 1 means, in rad. The other joints hold their default angles."""
 DRIVEN = ROBOT.joints_like("|".join(RANGES))

@@ -1,7 +1,7 @@
 """The Go2's recipes. docs/training.md gives the reasons for them."""
 
 from locomanip.learning import Stage
-from locomanip.learning.generic import SHAPED, SMALL_PPO
+from locomanip.learning.generic import SHAPED, SHAPED_SAC, SMALL_PPO
 
 POOLED = SMALL_PPO.but(
     variant="pooled",
@@ -138,4 +138,25 @@ _stooping = _stepping.then(
     entropy=0.01,
     anneal=0.3,
 )
-ARM_TRACK_SHAPED = {"quick": (_stepping, _stooping), "reference": (_stepping, _stooping)}
+_sure_footed = _stooping.then(
+    2_400_000,
+    {
+        "rewards": {
+            "failure": -15.0,
+            "velocity_error": -7.0,
+            "yaw_tracking": 2.5,
+            "gripper_precision": 2.5,
+        },
+        "commands": {"velocity": {"seconds": (1.5, 3.5)}},
+    },
+    worlds=512,
+    gamma=0.98,
+    lam=0.8,
+    kl=0.035,
+    entropy=0.008,
+    anneal=0.2,
+    smoothness=0.015,
+    centring=0.002,
+)
+_SHAPED = _stepping, _stooping, _sure_footed
+ARM_TRACK_SHAPED = {"quick": _SHAPED, "reference": _SHAPED, "sac": SHAPED_SAC}

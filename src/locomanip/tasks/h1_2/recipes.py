@@ -3,7 +3,7 @@
 from typing import Any
 
 from locomanip.learning import PPO, Stage
-from locomanip.learning.generic import SHAPED, SMALL_PPO
+from locomanip.learning.generic import SHAPED, SHAPED_SAC, SMALL_PPO
 from locomanip.tasks.h1_2 import shaping
 from locomanip.tasks.h1_2.force_stand import TASK
 
@@ -190,4 +190,5 @@ _catching = _posing.then(
 STAND_SHAPED = {
     "quick": (_on_the_spot, _halting, _posing),
     "reference": (_on_the_spot, _halting, _posing, _catching),
+    "sac": SHAPED_SAC,
 }

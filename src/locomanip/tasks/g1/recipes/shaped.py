@@ -1,7 +1,7 @@
 """For the two shaped tasks."""
 
 from locomanip.learning import Stage
-from locomanip.learning.generic import SHAPED, SMALL_PPO
+from locomanip.learning.generic import SHAPED, SHAPED_SAC, SMALL_PPO
 from locomanip.tasks.g1.recipes.shared import BRISK
 
 _SHAPED = SMALL_PPO.but(**SHAPED, cut_at_commands=True, kl=0.04)
@@ -31,29 +31,59 @@ _upright = _steering.then(
     anneal=0.2,
     centring=0.003,
 )
-SEATED_SHAPED = {"quick": (_paddling, _steering), "reference": (_paddling, _steering, _upright)}
+SEATED_SHAPED = {
+    "quick": (_paddling, _steering),
+    "reference": (_paddling, _steering, _upright),
+    "sac": SHAPED_SAC,
+}
 
-_in_step = Stage(_SHAPED.but(lam=0.8), 1_200_000, BRISK)
-_following = _in_step.then(3_500_000, worlds=384, lam=0.85, kl=0.03, entropy=0.002, anneal=0.3)
-_agile = _following.then(
+_in_step = Stage(_SHAPED.but(lam=0.8, std=0.4, std_by_joint={"waist": 0.25}), 1_000_000, BRISK)
+_following = _in_step.then(
     4_500_000,
     {
         "rewards": {
-            "failure": -15.0,
+            "failure": -12.0,
             "linear_tracking": 9.0,
             "close_tracking": 3.0,
-            "yaw_tracking": 6.0,
-            "close_yaw_tracking": 3.0,
+            "yaw_tracking": 5.0,
+            "close_yaw_tracking": 2.0,
             "foot_force": -0.005,
         },
-        "commands": {"velocity": {"seconds": (1.0, 4.0)}},
+        "commands": {"velocity": {"seconds": (1.5, 4.0)}},
     },
-    worlds=512,
+    worlds=320,
     gamma=0.985,
-    kl=0.035,
-    entropy=0.006,
+    lam=0.85,
     anneal=0.15,
+    smoothness=0.02,
+    centring=0.003,
+)
+# By now it walks in a crouch, from which it falls if its motors are soft.
+_tall = _following.then(
+    9_000_000,
+    {
+        "rewards": {
+            "failure": -30.0,
+            "height": -15.0,
+            "yaw_tracking": 8.0,
+            "close_yaw_tracking": 4.0,
+            "foot_force": -0.012,
+            "linear_tracking": 10.0,
+        },
+        "events": {"kp": {"low": 0.6, "high": 1.2}},
+        "terminations": {"sunk": {"height": 0.56}},
+    },
+    worlds=640,
+    gamma=0.99,
+    lam=0.88,
+    kl=0.035,
+    entropy=0.005,
+    anneal=0.12,
     smoothness=0.015,
     centring=0.002,
 )
-WALK_SHAPED = {"quick": (_in_step, _following), "reference": (_in_step, _following, _agile)}
+WALK_SHAPED = {
+    "quick": (_in_step, _following),
+    "reference": (_in_step, _following, _tall),
+    "sac": SHAPED_SAC,
+}

@@ -1,7 +1,5 @@
 """For `G1Walk-v0`."""
 
-from dataclasses import replace
-
 from locomanip.learning import Stage
 from locomanip.tasks.g1.recipes.shared import BRISK, PAPER, SMALL
 
@@ -32,7 +30,7 @@ _stepping = Stage(
     },
 )
 _walking = _stepping.then(
-    6_600_000,
+    2_100_000,
     {
         "rewards": {
             "foot_slip": -0.1,
@@ -51,43 +49,6 @@ _walking = _stepping.then(
     kl=0.031,
     entropy=0.0024,
     anneal=0.38,
-)
-# Without `standing_still` it marches on the spot under a command of zero.
-_resting = _walking.then(
-    3_000_000,
-    {"rewards": {"standing_still": 6.0}, "commands": {"velocity": {"standing": 0.35}}},
-    critic_warmup=15,
-    kl=0.04,
-    entropy=0.002,
-    anneal=0.3,
-)
-_closer = _resting.then(
-    2_600_000,
-    {
-        "rewards": {
-            "linear_tracking": 7.0,
-            "yaw_tracking": 6.0,
-            "close_tracking": 2.0,
-            "close_yaw_tracking": 2.0,
-            "striding": 3.0,
-            "standing_still": 4.0,
-            "failure": -12.0,
-        },
-        "commands": {"velocity": {"standing": 0.25, "seconds": (1.0, 3.0)}},
-    },
-    kl=0.023,
-    entropy=0.00057,
-    anneal=0.35,
-)
-_last = _closer.then(
-    1_400_000,
-    {
-        "rewards": {"standing_still": 3.0},
-        "commands": {"velocity": {"standing": 0.15, "seconds": (1.5, 4.0)}},
-    },
-    kl=0.011,
-    entropy=0.00014,
-    anneal=0.36,
 )
 
 # With no clock, a cost on hasty steps makes a new policy stand. So this one marches first.
@@ -183,10 +144,68 @@ _heeding = _strolling.then(
     kl=0.03,
     anneal=0.2,
 )
+# It still marches on the spot under a command of zero, and needs more noise to find a way to stop.
+_halting = _heeding.then(
+    3_000_000,
+    {
+        "rewards": {
+            "standing_still": 10.0,
+            "keep_still": -1.5,
+            "wide_tracking": 8.0,
+            "close_tracking": 2.0,
+        },
+        "commands": {"velocity": {"standing": 0.3}},
+    },
+    worlds=384,
+    kl=0.04,
+    entropy=0.005,
+    anneal=1.0,
+    smoothness=0.01,
+    centring=0.002,
+)
+_resting = _halting.then(
+    4_500_000,
+    {
+        "rewards": {
+            "failure": -20.0,
+            "standing_still": 14.0,
+            "keep_still": -1.0,
+            "wide_tracking": 10.0,
+            "close_tracking": 3.0,
+            "yaw_tracking": 7.0,
+            "close_yaw_tracking": 2.5,
+        },
+        "commands": {"velocity": {"standing": 0.2, "seconds": (1.0, 4.0)}},
+    },
+    worlds=512,
+    gamma=0.985,
+    kl=0.035,
+    entropy=0.002,
+    anneal=0.15,
+)
+_steadying = _resting.then(
+    4_500_000,
+    {
+        "rewards": {
+            "wide_yaw_tracking": 10.0,
+            "yaw_tracking": 12.0,
+            "close_yaw_tracking": 5.0,
+            "wide_tracking": 12.0,
+            "failure": -30.0,
+            "foot_force": -0.02,
+            "hasty_steps": -2.0,
+            "flight": -5.0,
+        },
+        "commands": {"velocity": {"standing": 0.12}},
+    },
+    worlds=640,
+    kl=0.03,
+    entropy=0.001,
+    anneal=0.1,
+)
 
 WALK = {
-    "quick": (_stepping, replace(_walking, steps=2_100_000)),
-    "reference": (_stepping, _walking, replace(_resting, restart=True), _closer, _last),
-    "robust": (_marching, _slowing, _strolling, _heeding),
+    "quick": (_stepping, _walking),
+    "reference": (_marching, _slowing, _strolling, _heeding, _halting, _resting, _steadying),
     "paper": (PAPER,),
 }
