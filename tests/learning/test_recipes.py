@@ -110,8 +110,8 @@ def test_the_reference_recipe_ends_as_the_shipped_policys_training_did(env_id):
     )
 
 
-@pytest.mark.parametrize("env_id", [env_id for env_id in IDS if "Shaped" in env_id])
-def test_a_shaped_reference_comes_from_its_whole_recipe(env_id):
+@pytest.mark.parametrize("env_id", [WALK, *(env_id for env_id in IDS if "Shaped" in env_id)])
+def test_a_reference_comes_from_its_whole_recipe(env_id):
     training, recipe = locomanip.load_policy(env_id).metadata["training"], recipes_of(env_id)
     ran = [Stage.from_data(own).as_data() for own in training["stages"]]
     assert ran == [own.as_data() for own in recipe["reference"]]

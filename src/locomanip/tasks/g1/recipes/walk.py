@@ -203,9 +203,16 @@ _steadying = _resting.then(
     entropy=0.001,
     anneal=0.1,
 )
+# At the soft end of the task's gains, it falls.
+_soft = _steadying.then(
+    3_500_000,
+    {"rewards": {"height": -15.0, "failure": -40.0}, "events": {"kp": {"low": 0.65}}},
+    worlds=512,
+    anneal=0.15,
+)
 
 WALK = {
     "quick": (_stepping, _walking),
-    "reference": (_marching, _slowing, _strolling, _heeding, _halting, _resting, _steadying),
+    "reference": (_marching, _slowing, _strolling, _heeding, _halting, _resting, _steadying, _soft),
     "paper": (PAPER,),
 }
