@@ -25,10 +25,14 @@ HORIZON = 24
 
 def theirs(python: Path, worlds: int, iterations: int) -> float:
     """Steps per second, as its trainer prints them. The first iteration is left out."""
-    where = [python.absolute(), "-c", "import unilab; print(unilab.__path__[0])"]
+    where = [
+        interpreter := str(python.absolute()),
+        "-c",
+        "import unilab; print(unilab.__path__[0])",
+    ]
     package = Path(subprocess.check_output(where, text=True).strip())
     command = [
-        *(python.absolute(), package / "scripts/train_rsl_rl.py", "task=g1_walk_flat/mujoco"),
+        *(interpreter, f"{package}/scripts/train_rsl_rl.py", "task=g1_walk_flat/mujoco"),
         *(f"algo.num_envs={worlds}", f"algo.max_iterations={iterations}", "training.no_play=true"),
     ]
     with tempfile.TemporaryDirectory() as folder:
