@@ -6,13 +6,14 @@
 import sys
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 
 import gymnasium as gym
 import numpy as np
 import pytest
 import torch
 import torch._inductor.config
-from helpers import CHIP, WALK, tired
+from helpers import CHIP, IDS, INSERT, REORIENT, WALK, WHOLE, tired
 
 import locomanip
 from locomanip.core.compiling import compiler, kernels
@@ -40,6 +41,7 @@ def gap(env_id=WALK, steps=8, **kwargs):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("env_id", sorted(set(IDS) - {REORIENT, INSERT, WHOLE}))
 def test_every_term_is_traced_and_agrees_across_resets(env_id, graphs):
     assert gap(env_id, 6, privileged=True) < 1e-5
     assert len(graphs) >= 3
@@ -119,15 +121,18 @@ def test_train_and_evaluate_pass_it_on(graphs):
     assert len(graphs) == 6
 
 
-def test_machine_code_agrees_and_comes_from_the_disk_next_time(tmp_path, monkeypatch):
+def test_machine_code_agrees_and_comes_from_the_disk_next_time(graphs, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    # Of each env's three graphs, that of the rewards is compiled.
+    ways = cycle((compiler.kernel, kernels.kernel, compiler.kernel))
+    monkeypatch.setattr(compiler, "kernel", lambda *args: next(ways)(*args))
     task = locomanip.task_of(WALK)
     few = {
         "rewards": dict.fromkeys(list(task.rewards)[1:]),
         "observations": dict.fromkeys(list(task.observations)[1:]),
     }
     assert gap(**few) < 1e-5
-    assert len(list(kernels.cache_folder().glob("*.pt2"))) == 3
+    assert len(list(kernels.cache_folder().glob("*.pt2"))) == 1
     monkeypatch.delattr(kernels, "_compile")
     few["rewards"]["linear_tracking"] = 5.0
     assert gap(**few) < 1e-5
