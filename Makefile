@@ -56,8 +56,8 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --no-compile torch==2.13.0 --editable ".[dev]"
 	touch $@
 
-# They render through EGL, on an X server and in Chromium, which pip cannot install.
-SYSTEM := libegl1 libgl1-mesa-dri libgl1 chromium xvfb xauth
+# They compile terms, and render through EGL, on an X server and in Chromium. pip has none of that.
+SYSTEM := g++ libegl1 libgl1-mesa-dri libgl1 chromium xvfb xauth
 system:
 	@if command -v apt-get >/dev/null && ! dpkg -s $(SYSTEM) >/dev/null 2>&1; then \
 		sudo=$$([ $$(id -u) = 0 ] || echo sudo); \
