@@ -5,6 +5,7 @@ import pickle
 import zipfile
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import onnx
 import pytest
@@ -100,3 +101,11 @@ def test_a_plot_with_no_suffix_replaces_nothing():
     with pytest.raises(SystemExit, match="must end in"):
         main(["eval", SEATED, "--protocol", "grid", "--plot", "map"])
     assert Path("map.png").read_text() == "mine"
+
+
+def test_a_policy_for_other_ranges_of_actions_is_refused():
+    policy, env = locomanip.load_policy("G1WalkShaped-v0"), gym.make("G1WalkShaped-v0")
+    policy.check(env)
+    policy.metadata["action"]["scale"][3] = 0.6
+    with pytest.raises(ValueError, match="other ranges of actions"):
+        policy.check(env)

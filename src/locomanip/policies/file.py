@@ -95,6 +95,12 @@ class PolicyFile(ABC):
                 f"{self.path} acts at {1 / own['dt']:g} Hz, but the env at {1 / wanted['dt']:g} Hz."
             )
         self._check_observations(env.unwrapped)
+        scales = [one["action"].get("scale", ()) for one in (own, wanted)]
+        comparable = own["env_id"] == wanted["env_id"] and len(scales[0]) == len(scales[1])
+        if comparable and not np.allclose(*scales):
+            raise ValueError(
+                f"{self.path} was trained with other ranges of actions than {own['env_id']} has."
+            )
 
     @abstractmethod
     def _prepare(self) -> None: ...
