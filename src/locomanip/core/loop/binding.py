@@ -75,7 +75,7 @@ class Binding:
         return self.after_physics() + self.scoring.ops + self.observers["actor"].aging
 
     def observe(self) -> list[Op]:
-        """The end of a step, and of a reset. A controller's commands are drawn with it."""
+        """The end of a step, and of a reset. With a controller, `before_physics` draws commands."""
         commands = [] if self.task.controller else self.commands.ops
         return commands + [op for observer in self.observed for op in observer.ops]
 

@@ -1,7 +1,7 @@
 """The step loop, written once for every backend and any number of worlds."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -113,10 +113,13 @@ class Loop:
 
 def _fuser(bound: Binding, *, compile: bool) -> Callable[..., Callable[[], None]]:
     """From the number of a control step, and parts of it, to one callable that runs them."""
-    compiler = compile and require("locomanip.core.compiling", extra="compile").Compiler(bound)
+    fuse = bound.state.physics.fuse
+    if compile:
+        compiler = require("locomanip.core.compiling", extra="compile").Compiler(bound)
+        return lambda step, *parts: fuse([op for part in parts for op in compiler.ops(part, step)])
 
-    def fuse(step: int, *parts: Part) -> Callable[[], None]:
-        own = (compiler.ops(part, step) if compiler else part(bound) for part in parts)
-        return bound.state.physics.fuse([*chain(*own)])
+    @cache
+    def at_any_step(*parts: Part) -> Callable[[], None]:
+        return fuse([op for part in parts for op in part(bound)])
 
-    return fuse
+    return lambda step, *parts: at_any_step(*parts)
